@@ -1,0 +1,16 @@
+"""What a page says about itself."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Metadata:
+    title: str | None = None
+    byline: str | None = None
+    site_name: str | None = None
+    hero: str | None = None
+    canonical_url: str | None = None
+    language: str | None = None
+    published_at: str | None = None
+    modified_at: str | None = None
+    content_type: str = "unknown"

@@ -1,0 +1,1 @@
+"""The window, the browser pipeline, the command line and the servers."""

@@ -1,0 +1,1 @@
+"""Scripts, icons and model weights, installed as `mantis_resources`."""
