@@ -1,0 +1,1 @@
+"""Mantis for agents and scripts: HTTP, MCP, delivery and the bookmarklet."""
