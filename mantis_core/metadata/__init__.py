@@ -1,0 +1,68 @@
+"""What a page says about itself: its title, byline, dates and kind."""
+
+from urllib.parse import urljoin
+
+from lxml.etree import _Element
+
+from mantis_core.metadata.byline import find_byline
+from mantis_core.metadata.content_type import find_content_type
+from mantis_core.metadata.declared import Declared, strings
+from mantis_core.metadata.published import find_dates
+from mantis_core.metadata.record import Metadata
+from mantis_core.metadata.title import find_site_name, find_title
+from mantis_core.metadata.visible import Masthead
+
+__all__ = ["Metadata", "read_metadata"]
+
+
+def read_metadata(root: _Element, url: str | None = None, base_url: str | None = None) -> Metadata:
+    """Read the page under `root`, which is left as it is. What the page doesn't state stays None."""
+    declared = Declared(root)
+    base = base_url or url
+    canonical = _web_address(declared.links.get("canonical") or declared.first("og:url"), base)
+    address = url or canonical
+    site_name = find_site_name(declared, address)
+    title, headline = find_title(declared, site_name, address)
+    masthead = Masthead(root, headline)
+    published, modified = find_dates(declared, masthead, address)
+    return Metadata(
+        title=title,
+        byline=find_byline(declared, masthead, site_name),
+        site_name=site_name,
+        hero=_web_address(_hero(declared), base or canonical),
+        canonical_url=canonical,
+        language=_language(root, declared),
+        published_at=published,
+        modified_at=modified,
+        content_type=find_content_type(declared, address, is_dated=published is not None),
+    )
+
+
+def _hero(declared: Declared) -> str | None:
+    tagged = declared.first("og:image", "og:image:secure_url", "og:image:url", "twitter:image", "twitter:image:src")
+    linked = (address for image in declared.linked("image") for address in strings(image, "url", "contentUrl"))
+    return tagged or next(linked, None) or declared.first("image") or declared.links.get("image_src")
+
+
+def _language(root: _Element, declared: Declared) -> str | None:
+    stated = (
+        root.get("lang") or root.get("xml:lang"),
+        declared.first("content-language", "dc.language", "og:locale", "language"),
+        *declared.linked("inLanguage"),
+    )
+    for value in stated:
+        tag = value.partition(",")[0].strip().replace("_", "-") if isinstance(value, str) else ""
+        primary, *rest = tag.split("-")
+        if tag.isascii() and primary.isalpha() and len(primary) in (2, 3) and all(map(str.isalnum, rest)):
+            return tag
+    return None
+
+
+def _web_address(reference: str | None, base: str | None) -> str | None:
+    if not reference:
+        return None
+    try:
+        address = urljoin(base or "", reference.strip())
+    except ValueError:
+        return None
+    return address if address.lower().startswith(("http://", "https://")) else None
