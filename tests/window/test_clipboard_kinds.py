@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtGui import QImage
+
+from mantis_core.errors import InputError
+from mantis_desktop.clipboard import Pasted, classify_text, read_mime
+
+
+def mime_of(formats, picture=False):
+    mime = QMimeData()
+    for name, data in formats.items():
+        mime.setData(name, data.encode() if isinstance(data, str) else data)
+    if picture:
+        mime.setImageData(QImage(4, 4, QImage.Format.Format_RGB32))
+    return mime
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("\ufeff<!DOCTYPE html><title>Tides</title>High water", "html"),
+        ("<tr><td>06:12</td></tr>", "html"),
+        ("<div class='a'><p>cut short", "html"),
+        ("High water at <b>six</b>", "html"),
+        ("Version:0.9\r\nStartHTML:0000000105\r\n<html>", "html"),
+        (" https://example.com/a?b=c\n", "url"),
+        ("https://example.com/a is worth a look", "text"),
+        ("Use the <b> tag when a < b", "text"),
+        ("<harbour_desk> the tide has turned", "text"),
+        ("<desk> the tide has turned", "text"),
+        ("<desk@example.com> wrote:\nHello", "text"),
+        ('{"format": "mantis-snapshot", "version": 1, "nod', "snapshot"),
+        ('{"version": 1, "format": "mantis-snapshot"}', "snapshot"),
+        ('{"name": "tides"}', "text"),
+        ("{ not json", "text"),
+    ],
+)
+def test_plain_text_is_told_apart(text, kind):
+    assert classify_text(text).kind == kind
+
+
+def test_json_gives_html_and_its_address():
+    pasted = classify_text('{"url": "https://example.com/", "html": "<p>Hi</p>"}')
+    assert pasted == Pasted("html", "<p>Hi</p>", "https://example.com/")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        {"chromium/x-source-url": "https://example.com/a"},
+        {"text/x-moz-url-priv": "https://example.com/a".encode("utf-16-le")},
+        {'application/x-qt-windows-mime;value="HTML Format"': "Version:0.9\r\nSourceURL:https://example.com/a\r\n"},
+    ],
+)
+def test_rich_text_keeps_its_source_and_ignores_a_stale_charset(source):
+    html = '<meta charset="windows-1252"><p>Café</p>'
+    pasted = read_mime(mime_of({"text/html": html, "text/plain": "Café", **source}))
+    assert pasted == Pasted("rich_text", html, "https://example.com/a")
+
+
+def test_markup_is_source_from_an_editor_but_a_code_sample_from_a_page():
+    formats = {"text/html": "<pre>&lt;p&gt;Hi&lt;/p&gt;</pre>", "text/plain": "<p>Hi</p>"}
+    assert read_mime(mime_of(formats)) == Pasted("html", "<p>Hi</p>")
+    assert read_mime(mime_of({**formats, "chromium/x-source-url": "https://example.com/"})).kind == "rich_text"
+
+
+def test_a_picture_wins_only_where_there_is_no_text(qapp):
+    assert read_mime(mime_of({}, picture=True)).image.startswith(b"\x89PNG")
+    assert read_mime(mime_of({"text/html": '<meta charset="utf-8"><img src="a.png">'}, picture=True)).kind == "image"
+    assert read_mime(mime_of({"text/html": "<table><td>1</table>"}, picture=True)).kind == "rich_text"
+
+
+def test_files_links_and_nothing(tmp_path):
+    mime = QMimeData()
+    with pytest.raises(InputError, match="nothing to convert"):
+        read_mime(mime)
+    mime.setUrls([QUrl.fromLocalFile(tmp_path / "a b.html")])
+    assert read_mime(mime).paths == (Path(tmp_path / "a b.html"),)
+    mime.setUrls([QUrl("https://example.com/a")])
+    assert read_mime(mime) == Pasted("url", "https://example.com/a")
