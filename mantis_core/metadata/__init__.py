@@ -9,7 +9,8 @@ from mantis_core.metadata.content_type import find_content_type
 from mantis_core.metadata.declared import Declared, strings
 from mantis_core.metadata.published import find_dates
 from mantis_core.metadata.record import Metadata
-from mantis_core.metadata.title import find_site_name, find_title
+from mantis_core.metadata.site import Site
+from mantis_core.metadata.title import find_title
 from mantis_core.metadata.visible import Masthead
 
 __all__ = ["Metadata", "read_metadata"]
@@ -21,14 +22,14 @@ def read_metadata(root: _Element, url: str | None = None, base_url: str | None =
     base = base_url or url
     canonical = _web_address(declared.links.get("canonical") or declared.first("og:url"), base)
     address = url or canonical
-    site_name = find_site_name(declared, address)
-    title, headline = find_title(declared, site_name, address)
+    site = Site(declared, address)
+    title, headline = find_title(declared, site)
     masthead = Masthead(root, headline)
     published, modified = find_dates(declared, masthead, address)
     return Metadata(
         title=title,
-        byline=find_byline(declared, masthead, site_name),
-        site_name=site_name,
+        byline=find_byline(declared, masthead, site, is_dated=bool(published or modified)),
+        site_name=site.name,
         hero=_web_address(_hero(declared), base or canonical),
         canonical_url=canonical,
         language=_language(root, declared),

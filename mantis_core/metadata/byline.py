@@ -7,99 +7,99 @@ from lxml import etree
 from lxml.etree import _Element
 
 from mantis_core.metadata.declared import Declared, strings
+from mantis_core.metadata.names import LEAD_IN, read_names
+from mantis_core.metadata.site import Site
 from mantis_core.metadata.visible import Masthead, line_of, names_of
 
 MAX_BYLINE_CHARS = 200
-MAX_NAME_WORDS = 5
-MAX_CANDIDATES = 20
+MAX_CANDIDATES = 12
 
-_AUTHOR_TAGS = ("citation_author", "author", "article:author", "parsely-author", "sailthru.author", "dc.creator")
-_AUTHOR_NAME = re.compile(r"author(?!i[tz])|byline|autor|auteur|writer|username")
-_BY = (
-    r"(?:(?:written|posted|published|words|story|text|geschrieben|verfasst|veröffentlicht|ein beitrag|écrit|publié"
-    r"|escrito) )?(?:by|von|par|por)\b:?|(?:authors?|autor(?:in|en)?|auteur|text)\s?:"
+_AUTHOR_TAGS = (
+    *("author", "article:author", "og:article:author", "parsely-author", "sailthru.author", "byl"),
+    *("dc.creator", "dcterms.creator"),
 )
-_LEAD_IN = re.compile(rf"(?:^|(?<=[\d|·•,–—-] ))(?:{_BY})\s*", re.I)
-_END_OF_NAMES = re.compile(
-    r"\s*[|·•(/]|\s[-–—]\s|\s(?:on|am|le|in|at|for|für|vom)\s|\b(?:last )?(?:[Uu]pdated|[Pp]ublished|[Pp]osted)\b|\s\d"
-)
-_BETWEEN_NAMES = re.compile(r"\s*[,;]\s*(?:and )?|\s(?:and|und|et|y|&)\s")
-_NOT_A_NAME = re.compile(
-    r"[:?!<>{}=]|www\.|\S@|\.(?:com|org|net|de)\b|^\W*\d*$|\b(?:admin\w*|authors?|autor\w*|unknown|anonymous|about|über"
-    r"|posts?|share|follow|more|profile|comments?|null|none|undefined|editor|reporter|correspondent|writer|user"
-    r"|contributors?|redakteur\w*|january|february|september|october|november|december)\b",
-    re.I,
-)
-_PARTICLES = frozenset({"von", "van", "de", "der", "den", "del", "della", "di", "da", "du", "la", "le", "al", "zu"})
-_NAMED_AS_AUTHOR = etree.XPath(
-    "descendant::*/@*[contains(., 'author') or contains(., 'byline') or contains(., 'autor')]/.."
-)
+_AUTHOR_NAME = re.compile(r"author(?!i[tz])|byline|autor(?!e[pf])|auteur|writer|redakteur|contributor|username")
+_AUTHOR_PAGE = re.compile(r"/(?:authors?|autor(?:en|in)?|auteurs?|contributors?)/[^/]", re.I)
+_NAME_PART = re.compile(r"name\b|\bfn\b")
+_NAMED_AS_AUTHOR = etree.XPath("descendant::*/@*[contains(., 'uthor') or contains(., 'byline')]")
+
+Account = Iterable[str]
+"""What one source says of the authors: a text for each, or one for all."""
 
 
-def find_byline(declared: Declared, masthead: Masthead, site_name: str | None) -> str | None:
-    site = (site_name or "").casefold()
-    for texts in _candidates(declared, masthead):
-        names = [name for text in texts for name in _names(text) if name.casefold() != site]
-        if names:
-            return ", ".join(dict.fromkeys(names))
-    return None
+def find_byline(declared: Declared, masthead: Masthead, site: Site, is_dated: bool) -> str | None:
+    """A person's full name wins over a handle, and a handle over the site's own name."""
+    handles: list[str] = []
+    house: list[str] = []
+    for account in _near_accounts(declared, masthead, is_dated):
+        names = [name for text in account for name in read_names(text)]
+        people = [name for name in names if not site.is_mentioned_by(name)]
+        if any(" " in name for name in people):
+            return _joined([name for name in names if not site.is_named_by(name)])
+        handles = handles or people
+        house = house or [name for name in names if " " in name]
+    if is_dated and not handles:
+        for account in _far_accounts(masthead):
+            if people := [name for text in account for name in read_names(text) if not site.is_mentioned_by(name)]:
+                return _joined(people)
+    return _joined(handles or (house if is_dated else []))
 
 
-def _candidates(declared: Declared, masthead: Masthead) -> Iterator[Iterable[str]]:
-    """Each source's account of the authors, the most trusted first."""
-    for tag in _AUTHOR_TAGS:
-        yield map(_given_name_first, declared.each(tag)) if tag == "citation_author" else declared.each(tag)
+def _joined(names: list[str]) -> str | None:
+    return ", ".join(dict.fromkeys(names)) or None
+
+
+def _near_accounts(declared: Declared, masthead: Masthead, is_dated: bool) -> Iterator[Account]:
+    """Declarations, then what stands by the headline."""
+    yield (_given_name_first(name) for names in declared.each("citation_author") for name in names.split(";"))
     for value in declared.linked("author"):
         yield strings(value, "name")
-    for element, names in masthead.spots:
-        if names and _AUTHOR_NAME.search(names) and masthead.speaks_for_page(element):
+    for tag in _AUTHOR_TAGS:
+        yield declared.each(tag)
+    if re.search(r"\b(?:by|von|par|por)$", declared.first("twitter:label1") or ""):
+        yield declared.each("twitter:data1")
+    # On an undated page, a name further down is more often a customer's or a teaser's.
+    spots = masthead.spots if is_dated else masthead.closest_spots
+    for element, names in spots:
+        is_credit = (names and _AUTHOR_NAME.search(names)) or _AUTHOR_PAGE.search(element.get("href", ""))
+        if is_credit and masthead.speaks_for_page(element):
             yield _credited(element)
-    for element, _ in masthead.spots:
-        if element.text and _LEAD_IN.search(element.text[:60].strip()) and masthead.speaks_for_page(element):
-            yield _after_lead_in(element)
-    for element in _NAMED_AS_AUTHOR(masthead.root)[:MAX_CANDIDATES]:
+    for element, text in masthead.short_texts(spots):
+        if LEAD_IN.search(text) and masthead.speaks_for_page(element):
+            yield _after_lead_in(element, text)
+
+
+def _far_accounts(masthead: Masthead) -> Iterator[Account]:
+    """Credits anywhere on the page, such as an author's box under the text."""
+    for attribute in _NAMED_AS_AUTHOR(masthead.root)[:MAX_CANDIDATES]:
+        element = attribute.getparent()
         if _AUTHOR_NAME.search(names_of(element)) and masthead.speaks_for_page(element):
             yield _credited(element)
 
 
-def _credited(element: _Element) -> list[str]:
-    """The text of an element that is named for the author, or of the parts of it that are the name."""
+def _credited(element: _Element) -> Account:
+    """The parts of a credit that are marked or linked as names, or else all of it."""
     if element.tag == "body" or not (line := line_of(element, " | ").strip("| ")):
         return []
-    parts = [part for part in element.iterdescendants() if re.search(r"name\b|\bfn\b", names_of(part))]
-    named = [line_of(part) for part in parts if len(part) < 2 and not any(a in parts for a in part.iterancestors())]
-    return [text for text in named if text] or [line]
+    if "reviewed" in line[:30].lower():
+        return []
+    links = [link for link in element.iterdescendants("a") if _AUTHOR_PAGE.search(link.get("href", ""))]
+    parts = links or [part for part in element.iterdescendants() if len(part) < 2 and _NAME_PART.search(names_of(part))]
+    return [text for part in parts if (text := line_of(part, " | "))] or [line]
 
 
-def _after_lead_in(element: _Element) -> list[str]:
-    line = line_of(element, " | ")
+def _after_lead_in(element: _Element, text: str) -> Account:
+    """ "By" and a name, which may stand in the next element. "By default, ..." is a sentence."""
     parent = element.getparent()
-    if _LEAD_IN.fullmatch(line) and parent is not None:
-        line = line_of(parent, " | ")
-    return [line] if len(line) < MAX_BYLINE_CHARS and not line.endswith(".") else []
-
-
-def _names(text: str) -> list[str]:
-    text = text[: 2 * MAX_BYLINE_CHARS]
-    if lead_in := _LEAD_IN.search(text):
-        text = text[lead_in.end() :]
-    text = _END_OF_NAMES.split(text.lstrip("| "), 1)[0]
-    names = []
-    for part in _BETWEEN_NAMES.split(text):
-        if not _is_name(name := part.strip(" -–—")):
-            break
-        names.append(name)
-    return names
-
-
-def _is_name(text: str) -> bool:
-    words = text.split()
-    if not 0 < len(words) <= MAX_NAME_WORDS or not 1 < len(text) < 60 or _NOT_A_NAME.search(text):
-        return False
-    lower = [word for word in words if word[0].islower() and word not in _PARTICLES]
-    return not lower or (len(words) <= 2 and len(lower) == len(words))
+    for line in (text, line_of(element, " | "), line_of(parent, " | ") if parent is not None else ""):
+        lead_in = LEAD_IN.search(line)
+        rest = line[lead_in.end() :].lstrip("| ") if lead_in else ""
+        if rest:
+            is_handle = " " not in rest.partition(" on ")[0] and line is not text
+            return [rest] if len(line) < MAX_BYLINE_CHARS and (is_handle or rest[0].isupper()) else []
+    return []
 
 
 def _given_name_first(name: str) -> str:
-    family, _, given = name.partition(", ")
+    family, _, given = name.strip().partition(", ")
     return f"{given} {family}".strip()

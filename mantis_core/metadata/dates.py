@@ -27,7 +27,8 @@ _ISO = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)
 _WRITTEN = re.compile(
     r"(?<![\d.])(?:"
     r"(?P<y1>\d{4})\s?[-/.年년]\s?(?P<m1>\d\d?)\s?[-/.月월]\s?(?P<d1>\d\d?)"
-    r"|(?P<d2>\d\d?)(?:st|nd|rd|th|er|º)?[.\s-]{0,2}(?:de |of )?(?P<m2>[^\W\d]{3,12})[.,\s-]{1,3}(?:del? )?(?P<y2>\d{4})"
+    r"|(?P<d2>\d\d?)(?:st|nd|rd|th|er|º)?[.\s-]{0,2}(?:de |of )?"
+    r"(?P<m2>[^\W\d]{3,12})[.,\s-]{1,3}(?:del? )?(?P<y2>\d{4})"
     r"|\b(?P<m3>[^\W\d]{3,12})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?(?: ?, ?| )(?P<y3>\d{4})"
     r"|(?P<d4>\d\d?)\. ?(?P<m4>\d\d?)\. ?(?P<y4>\d{4})"
     r"|(?P<d5>\d\d)\.(?P<m5>\d\d)\.(?P<y5>\d\d)(?!\.\d)"
@@ -49,6 +50,11 @@ def parse_date(text: str, language: str | None = None) -> str | None:
         if day := _written_day(match, language):
             return day
     return None
+
+
+def without_dates(text: str, mark: str) -> str:
+    """The text with `mark` in place of each date."""
+    return _WRITTEN.sub(lambda match: mark if _written_day(match, "en-gb") else match[0], text)
 
 
 def date_in_path(url: str) -> str | None:

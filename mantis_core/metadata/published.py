@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from lxml import etree
 from lxml.etree import _Element
 
 from mantis_core.metadata.dates import date_in_path, parse_date
 from mantis_core.metadata.declared import Declared, strings
-from mantis_core.metadata.visible import Masthead, line_of, names_of
+from mantis_core.metadata.visible import Masthead, Spot, line_of, names_of
 
 MAX_DATELINE_CHARS = 120
-MAX_CANDIDATES = 20
+MAX_LABEL_CHARS = 30
+MAX_CANDIDATES = 12
+MAX_OWN_DATES = 2
 
 _PUBLISHED_TAGS = (
     *("article:published_time", "og:article:published_time", "og:published_time", "citation_publication_date"),
@@ -22,13 +25,14 @@ _PUBLISHED_TAGS = (
 _WEAKER_PUBLISHED_TAGS = ("datepublished", "date", "dc.date", "dcterms.date", "dc.date.created", "dcterms.created")
 _MODIFIED_TAGS = ("article:modified_time", "og:updated_time", "dcterms.modified", "dc.date.modified", "datemodified")
 
+_PUBLICATION_TAG = re.compile(
+    r"publi\w*[-_.:]?(?:date|time|at)|(?:date|first)[-_.:]?publi|creat\w*[-_.:]?(?:date|time)"
+)
 _DATE_NAME = re.compile(r"(?<!up)(?<!vali)(?<!candi)date|datum|publish|posted|time(?!line)|meta|byline|created")
 _CHANGE = re.compile(r"updated?|modifi|edited|revised|aktualisiert|geändert|mis à jour|actualiza|aggiorna", re.I)
 _PUBLICATION = re.compile(r"publi|posted|veröffentlicht|erstellt|created", re.I)
 _DIGITS = re.compile(r"\d\d")
-_NAMED_AS_DATE = etree.XPath(
-    "descendant::*/@class[contains(., 'date') or contains(., 'meta') or contains(., 'publish')]/.."
-)
+_NAMED_AS_DATE = etree.XPath("descendant::*/@class[contains(., 'date') or contains(., 'meta')]")
 
 
 def find_dates(declared: Declared, masthead: Masthead, url: str | None) -> tuple[str | None, str | None]:
@@ -44,36 +48,68 @@ def find_dates(declared: Declared, masthead: Masthead, url: str | None) -> tuple
         or first(declared.each(*_WEAKER_PUBLISHED_TAGS))
     )
     modified = first(declared.each(*_MODIFIED_TAGS)) or first(_linked(declared, "dateModified"))
+    published = published or first(declared.each(*filter(_PUBLICATION_TAG.search, declared.meta)))
     if published:
         return published, modified
-    for element, text in _datelines(masthead):
+    shown = _shown_dates(_near_datelines(masthead), masthead, language)
+    day, changed = _sort_dates(shown)
+    if day := day or date_in_path(url or ""):
+        return day, modified or changed
+    far = list(islice(_shown_dates(_far_datelines(masthead), masthead, language), MAX_CANDIDATES))
+    # Many dates far from the headline are those of a listing's entries.
+    if declared.first("og:type") == "article" or len({found.day[:10] for found in far}) <= MAX_OWN_DATES:
+        day, changed_far = _sort_dates(far)
+        changed = changed or changed_far
+    return day, modified or changed
+
+
+class _Shown(NamedTuple):
+    day: str
+    is_labelled_change: bool
+    is_named_change: bool
+
+
+def _shown_dates(lines: Iterable[tuple[_Element, str]], masthead: Masthead, language: str | None) -> Iterator[_Shown]:
+    for element, text in lines:
         if (day := parse_date(text, language)) and masthead.speaks_for_page(element):
-            if not _tells_of_a_change(element):
-                return day, modified
-            modified = modified or day
-    return date_in_path(url or ""), modified
+            yield _Shown(day, _tells_of_a_change(_label(element, text)), _tells_of_a_change(names_of(element)))
+
+
+def _sort_dates(shown: Iterable[_Shown]) -> tuple[str | None, str | None]:
+    """The date of publication and that of the last change. Blog themes name a post's only date "updated"."""
+    changed = named = None
+    for found in shown:
+        if found.is_labelled_change:
+            changed = changed or found.day
+        elif found.is_named_change:
+            named = named or found.day
+        elif not changed or found.day[:10] < changed[:10]:
+            return found.day, changed or named
+    return None if changed else named, changed
 
 
 def _linked(declared: Declared, *keys: str) -> Iterator[str]:
     return (text for key in keys for value in declared.linked(key) for text in strings(value))
 
 
-def _datelines(masthead: Masthead) -> Iterator[tuple[_Element, str]]:
+def _near_datelines(masthead: Masthead) -> Iterator[tuple[_Element, str]]:
     """Short texts that may be the page's date, likeliest first."""
-    for element, names in masthead.spots:
-        if element.tag == "time" or "datepublished" in names:
-            yield from _stamped(element)
-    for element, names in masthead.spots:
-        if names and _DATE_NAME.search(names):
-            yield from _stamped(element)
-    for element, _ in masthead.spots:
-        for text in (element.text, element.tail):
-            if text and len(text := text.strip()) <= MAX_DATELINE_CHARS and _DIGITS.search(text):
-                yield element, " ".join(text.split())
+    yield from _datelines_among(masthead.closest_spots)
+    yield from _datelines_among(masthead.spots[len(masthead.closest_spots) :])
+
+
+def _far_datelines(masthead: Masthead) -> Iterator[tuple[_Element, str]]:
     for element in islice(masthead.root.iter("time"), MAX_CANDIDATES):
         yield from _stamped(element)
-    for element in _NAMED_AS_DATE(masthead.root)[:MAX_CANDIDATES]:
-        yield from _stamped(element)
+    for attribute in _NAMED_AS_DATE(masthead.root)[:MAX_CANDIDATES]:
+        yield from _stamped(attribute.getparent())
+
+
+def _datelines_among(spots: list[Spot]) -> Iterator[tuple[_Element, str]]:
+    for element, names in spots:
+        if element.tag == "time" or (names and _DATE_NAME.search(names)):
+            yield from _stamped(element)
+    yield from ((element, text) for element, text in Masthead.short_texts(spots) if _DIGITS.search(text))
 
 
 def _stamped(element: _Element) -> Iterator[tuple[_Element, str]]:
@@ -82,10 +118,15 @@ def _stamped(element: _Element) -> Iterator[tuple[_Element, str]]:
             yield element, text.strip()
 
 
-def _tells_of_a_change(element: _Element) -> bool:
+def _label(element: _Element, text: str) -> str:
+    """The words that lead up to a date, in its element or just before it."""
     previous, parent = element.getprevious(), element.getparent()
     lead_in = (previous.tail if previous is not None else parent.text if parent is not None else "") or ""
-    if previous is not None and not lead_in.strip() and not _DIGITS.search(label := line_of(previous)):
-        lead_in = label
-    words = f"{names_of(element)} {lead_in[-30:]} {_DIGITS.split(line_of(element), 1)[0]}"
+    if previous is not None and not lead_in.strip() and not _DIGITS.search(line := line_of(previous)):
+        lead_in = line
+    shown = line_of(element) if text == element.get("datetime") else text
+    return f"{lead_in.strip()[-MAX_LABEL_CHARS:]} {_DIGITS.split(shown, maxsplit=1)[0]}"
+
+
+def _tells_of_a_change(words: str) -> bool:
     return bool(_CHANGE.search(words)) and not _PUBLICATION.search(words)
