@@ -1,6 +1,7 @@
 """Files that Mantis reads and writes: safe names, atomic writes and versioned stores."""
 
 import contextlib
+import io
 import itertools
 import json
 import os
@@ -19,6 +20,7 @@ from mantis_core.errors import LimitError, MantisError
 MAX_NAME_BYTES = 120
 _FORBIDDEN_IN_NAMES = frozenset('<>:"/\\|?*')
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+_PICTURE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0", re.DOTALL)
 
 
 class FileError(MantisError):
@@ -40,7 +42,7 @@ def data_dir() -> Path:
 
 
 def make_private_dir(path: Path) -> Path:
-    with _explained("create", path):
+    with explained("create", path):
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.chmod(0o700)
     return path
@@ -67,20 +69,24 @@ def numbered(stem: str) -> Iterator[str]:
 
 
 def read_input(path: Path) -> bytes:
-    with _explained("read", path), path.open("rb") as file:
+    with explained("read", path), path.open("rb") as file:
         return read_stream(file)
 
 
-def read_stream(stream: BinaryIO) -> bytes:
+def read_stream(stream: BinaryIO | io.BufferedIOBase) -> bytes:
     data = stream.read(mantis.MAX_INPUT_BYTES + 1)
     if len(data) > mantis.MAX_INPUT_BYTES:
         raise LimitError(f"The input is larger than the limit of {mantis.MAX_INPUT_BYTES // 2**20} MB.")
     return data
 
 
+def is_image(data: bytes) -> bool:
+    return _PICTURE.match(data) is not None
+
+
 def write_atomically(path: Path, data: str | bytes, *, private: bool = False) -> None:
     """Replace `path`, so that a reader or a crash finds the old file or the new one and never a part."""
-    with _explained("write", path):
+    with explained("write", path):
         if path.exists() and not path.is_file():
             path.write_bytes(_encoded(data))  # A device or a pipe is written to, not replaced.
             return
@@ -93,7 +99,7 @@ def write_atomically(path: Path, data: str | bytes, *, private: bool = False) ->
 
 def write_new(folder: Path, stem: str, suffix: str, data: str | bytes, *, private: bool = False) -> Path:
     """Write atomically under the first name that is free, and return it."""
-    with _explained("write in", folder), _draft(folder, data, private) as draft:
+    with explained("write in", folder), _draft(folder, data, private) as draft:
         paths = (folder / f"{name}{suffix}" for name in numbered(stem))
         return draft.replace(next(path for path in paths if _claim(path)))
 
@@ -125,7 +131,8 @@ def _encoded(data: str | bytes) -> bytes:
 
 
 @contextlib.contextmanager
-def _explained(verb: str, path: Path) -> Iterator[None]:
+def explained(verb: str, path: Path) -> Iterator[None]:
+    """Turns an `OSError` into a `FileError` that names the file and the cause."""
     try:
         yield
     except OSError as error:

@@ -1,5 +1,7 @@
 """Reads screenshots with Tesseract, where it is installed."""
 
+from __future__ import annotations
+
 import html
 import itertools
 import os
@@ -15,6 +17,7 @@ import lxml.html
 
 import mantis_core as mantis
 from mantis_core.errors import MantisError
+from mantis_desktop.files import is_image
 
 TIMEOUT_SECONDS = 120
 # A line this much taller than the body text is a heading of that level.
@@ -24,7 +27,6 @@ HOW_TO_INSTALL = (
     "Reading a screenshot needs Tesseract. Install it with `sudo apt install tesseract-ocr` on Debian or Ubuntu, "
     "`brew install tesseract` on macOS, or `winget install tesseract-ocr.tesseract` on Windows."
 )
-_SIGNATURE = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0", re.DOTALL)
 # Tesseract reads a bullet as any of these.
 _BULLET = re.compile(r"[•·●▪◦«»*+¢°©e-] (?=\S)")
 
@@ -39,10 +41,6 @@ class _Line:
     text: str
     size: float
     confidences: tuple[float, ...]
-
-
-def is_image(data: bytes) -> bool:
-    return _SIGNATURE.match(data) is not None
 
 
 def read_screenshot(images: bytes | list[bytes], url: str | None = None, title: str | None = None) -> mantis.Article:

@@ -1,5 +1,7 @@
 """Posts a capture to an endpoint that the user chose."""
 
+from __future__ import annotations
+
 from dataclasses import asdict, dataclass, field
 from typing import Any
 from urllib.parse import urlsplit

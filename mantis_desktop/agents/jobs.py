@@ -1,0 +1,90 @@
+"""The servers' work that runs in a worker. Only text comes back, so the server never holds an article."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import mantis_core as mantis
+from mantis_core.errors import InputError
+from mantis_core.options import ExtractOptions, MarkdownOptions
+from mantis_desktop.agents.delivery import CAPTURE_OBJECT
+from mantis_desktop.files import make_private_dir, safe_name, write_new
+from mantis_desktop.site_rules import load_rules
+from mantis_desktop.sources import Source, decode_as, extract, identify, identify_text
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """A request's bytes, before anything has looked at them."""
+
+    data: bytes
+    charset: str | None
+    url: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    url: str | None
+    title: str | None
+    status: str
+    warnings: tuple[str, ...]
+    markdown: str
+    whole: str | None = None
+    """All of the Markdown, where the budget left some out."""
+    block_starts: tuple[int, ...] = ()
+    """Offsets into `whole`."""
+
+
+def read(content: Source | Body, extraction: ExtractOptions, markdown: MarkdownOptions) -> Reading:
+    article = extract(_source(content), extraction, load_rules())
+    return _reading(article, mantis.to_markdown(article, **asdict(markdown)))
+
+
+def read_with_rest(source: Source, extraction: ExtractOptions, markdown: MarkdownOptions, reserve: int) -> Reading:
+    """Like `read`. A page over its budget comes with its whole text, and leaves `reserve` characters for a note."""
+    article = extract(source, extraction, load_rules())
+    whole = mantis.write_markdown(article, replace(markdown, max_chars=None))
+    if markdown.max_chars is None or len(whole.text) <= markdown.max_chars:
+        return _reading(article, whole.text)
+    shortened = mantis.write_markdown(article, replace(markdown, max_chars=markdown.max_chars - reserve))
+    starts = tuple(whole.text.rfind("\n", 0, span.start) + 1 for span in whole.spans)
+    return replace(_reading(article, shortened.text), whole=whole.text, block_starts=starts)
+
+
+def _source(content: Source | Body) -> Source:
+    if isinstance(content, Source):
+        return content
+    if content.charset is None:
+        return identify(content.data, url=content.url)
+    source = identify_text(decode_as(content.data, content.charset))
+    return replace(source, url=content.url or source.url)
+
+
+def _reading(article: mantis.Article, markdown: str) -> Reading:
+    return Reading(article.url, article.title, article.status, tuple(article.warnings), markdown)
+
+
+def save_capture(body: bytes, folder: Path) -> list[Path]:
+    """Store a delivery as its Markdown and, beside that, its JSON."""
+    try:
+        delivery = json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"A delivery must be JSON: {error}.") from error
+    title, markdown = _title_and_markdown(delivery)
+    if not folder.is_dir():
+        make_private_dir(folder)
+    note = write_new(folder, safe_name(title, "capture"), ".md", markdown.encode(errors="replace"), private=True)
+    return [note, write_new(folder, note.stem, ".json", body, private=True)]
+
+
+def _title_and_markdown(delivery: object) -> tuple[str | None, str]:
+    match delivery:
+        case {"object": kind, "markdown": str(markdown), **rest} if kind == CAPTURE_OBJECT:
+            title = rest.get("title")
+            return title if isinstance(title, str) else None, markdown
+        case dict({"tree": _}):
+            article = mantis.Article.from_dict(delivery)
+            return article.title, mantis.to_markdown(article, frontmatter=True)
+    raise InputError(f'A delivery is an article, or has "object": "{CAPTURE_OBJECT}" and a "markdown" string.')

@@ -1,0 +1,33 @@
+"""The `mantis` command. Each subcommand is imported only when it runs, so none pays for another's libraries."""
+
+import importlib
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from mantis_core.errors import MantisError, OptionError
+from mantis_desktop.commands.arguments import build_parser
+from mantis_desktop.commands.terminal import report
+
+FAILURE = 1
+WRONG_USAGE = 2
+# What a shell reports for a process that Ctrl+C, a closed pipe or `kill` ended.
+INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = build_parser().parse_args(argv)
+    # Unwinding, unlike the default action, stops the workers and removes half-written files.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+    try:
+        return int(importlib.import_module(f"mantis_desktop.commands.{arguments.command}").run(arguments))
+    except MantisError as error:
+        report(str(error))
+        return WRONG_USAGE if isinstance(error, OptionError) else FAILURE
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output as it exits, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED

@@ -1,0 +1,176 @@
+"""What the command line takes. An option is named after the field that it sets."""
+
+import argparse
+import dataclasses
+import math
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from mantis_core.options import BUDGETS, IMAGE_MODES, STRATEGIES
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Options = TypeVar("Options", bound="DataclassInstance")
+
+SUFFIXES = {"markdown": ".md", "json": ".json", "html": ".html", "text": ".txt"}
+DEFAULT_PORT = 4111
+_SWITCH = argparse.BooleanOptionalAction
+_EXAMPLES = """examples:
+  mantis convert page.html
+  mantis convert https://example.com --frontmatter --max-chars 8000
+  mantis convert saved-pages/ --output markdown/
+  mantis convert --clipboard
+
+exit status: 0 on success, 1 on failure or empty content, 2 on wrong usage"""
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="mantis",
+        description="Turn HTML and live pages into clean, citable Markdown. With no command, open the window.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parser.set_defaults(command="open", target=None)
+    for name, summary, declare in (
+        ("open", "open the window, on a page or a file if one is given", _declare_open),
+        ("convert", "convert files, folders, URLs, standard input or the clipboard", _declare_convert),
+        ("screenshot", "save a picture of a page", _declare_screenshot),
+        ("fixtures", "check extraction against saved expectations", _declare_fixtures),
+        (
+            "serve",
+            "serve HTTP and MCP on loopback; the key is MANTIS_ACCESS_KEY, or is made and printed",
+            _declare_serve,
+        ),
+        ("mcp", "serve MCP on standard input and output", _declare_agent_options),
+    ):
+        declare(commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."))
+    return parser
+
+
+def options_from(arguments: argparse.Namespace, kind: type[Options]) -> Options:
+    """The options that were given; the dataclass supplies the defaults and checks the values."""
+    given = {field.name: getattr(arguments, field.name, None) for field in dataclasses.fields(kind)}
+    return kind(**{name: value for name, value in given.items() if value is not None})
+
+
+def _declare_open(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", nargs="?", metavar="URL|FILE")
+
+
+def _declare_convert(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("inputs", nargs="*", metavar="FILE|DIR|URL|-", help="what to convert (default: standard input)")
+    add("-f", "--format", choices=SUFFIXES, help="default: what --output's suffix says, or markdown")
+    add("-o", "--output", metavar="PATH", help="a file, or a folder that gets one file for each input")
+    add("--overwrite", action="store_true", help="replace files in that folder, rather than number the new ones")
+    add("--url", metavar="BASE", help="the address that a file came from, for its relative links and site rule")
+    add("--render", action="store_true", help="lay files out in the browser first, without scripts or network")
+    add("--clipboard", action="store_true", help="convert what is on the clipboard, and put the result there")
+    add("-j", "--jobs", type=_positive, metavar="N", help="inputs to convert at once (default: one for each core)")
+    add("--send", metavar="URL", help="also POST each capture there, with the key in MANTIS_SEND_KEY")
+    add("--send-format", metavar="FORMAT", default="bundle", help="bundle (the default), markdown or article")
+    _declare_extraction(parser)
+    _declare_markdown(parser)
+    _declare_capture(parser)
+
+
+def _declare_extraction(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("what to keep").add_argument
+    add("--strategy", choices=STRATEGIES, help="default: auto")
+    add("--only", action="append", metavar="CSS", help="keep this and nothing else; may be repeated")
+    add("--exclude", action="append", metavar="CSS", help="drop this; may be repeated")
+    add("--keep", action="append", metavar="CSS", help="keep this as well; may be repeated")
+    add("--fragment", action=_SWITCH, help="whether the HTML is a part of a page that someone chose (default: guess)")
+    add("--max-blocks", type=int, metavar="N", help="stop after this many blocks")
+    add("--min-text-length", type=int, metavar="N", help="drop blocks with fewer characters")
+    for name in ("links", "images", "tables"):
+        add(f"--include-{name}", action=_SWITCH, help="default: include")
+    add("--no-site-rules", action="store_true", help="ignore the rules remembered for sites")
+
+
+def _declare_markdown(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("Markdown").add_argument
+    add("--frontmatter", action=_SWITCH, help="start with the metadata as YAML")
+    add("--images", choices=IMAGE_MODES, help="default: alt")
+    add("--tables", action=_SWITCH, help="default: write tables")
+    add("--max-chars", type=int, metavar="N", help="never write more characters than this")
+    add("--budget", choices=BUDGETS, help="how to meet --max-chars (default: cut)")
+    add("--source-safety", action=_SWITCH, help="the frontmatter's note that content is data (default: write it)")
+
+
+def _declare_capture(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("live pages").add_argument
+    add("--timeout", type=_seconds, metavar="SECONDS", help="the time limit for each page (default: 30)")
+    add("--viewport", type=_size, metavar="WIDTHxHEIGHT", help="default: 1280x800")
+    for name in ("ads", "cookie-banners", "chats", "popups"):
+        add(f"--block-{name}", action=_SWITCH, help="default: block")
+
+
+def _declare_screenshot(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("target", metavar="URL|FILE")
+    add("-o", "--output", required=True, metavar="FILE", help="a .png or .jpg file, or - for standard output")
+    add("--full-page", action="store_true", help="the whole page, rather than the viewport")
+    add("--format", choices=("png", "jpeg"), help="default: what --output's suffix says, or png")
+    add("--quality", type=int, metavar="1-100", help="of a JPEG (default: 85)")
+    _declare_capture(parser)
+
+
+def _declare_fixtures(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    check = actions.add_parser("check", help="score each fixture, and exit with 1 if any fails")
+    check.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="default: the fixtures that Mantis ships")
+    check.add_argument("--json", action="store_true", help="print JSON rather than a table")
+
+
+def _declare_serve(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--port", type=_port, default=DEFAULT_PORT, help=f"default: {DEFAULT_PORT}; 0 picks a free one")
+    add("--captures", type=Path, metavar="DIR", help="where POST /capture saves (default: in Mantis's data folder)")
+    _declare_agent_options(parser)
+
+
+def _declare_agent_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--allow-private", action="store_true", help="let pages reach loopback, private and link-local addresses")
+    add("--timeout", type=_seconds, metavar="SECONDS", help="the longest time that a page may take (default: 30)")
+    add("--max-pages", type=_positive, metavar="N", help="pages open at once (default: 8)")
+    add("--max-waiting", type=_positive, metavar="N", help="further calls that may wait for a turn (default: 24)")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number above zero, not {text!r}")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**16:
+        raise argparse.ArgumentTypeError(f"expected a port from 0 to 65535, not {text!r}")
+    return int(text)
+
+
+def _seconds(text: str) -> float:
+    if not re.fullmatch(r"\d*\.?\d+", text) or not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"expected a number of seconds above zero, not {text!r}")
+    return float(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    size = re.fullmatch(r"(\d+)[xX×](\d+)", text)
+    if size is None:
+        raise argparse.ArgumentTypeError(f"expected a size such as 1280x800, not {text!r}")
+    return int(size[1]), int(size[2])
+
+
+class _ShowVersion(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        from importlib.metadata import version  # Slow to import, so not done for every command.
+
+        print("mantis", version("mantis"))
+        parser.exit()

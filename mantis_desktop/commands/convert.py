@@ -1,0 +1,116 @@
+"""`mantis convert`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from mantis_core.errors import OptionError
+from mantis_core.options import ExtractOptions, MarkdownOptions
+from mantis_desktop.commands.arguments import SUFFIXES, options_from
+from mantis_desktop.commands.batch import Batch
+from mantis_desktop.commands.conversion import Recipe
+from mantis_desktop.commands.inputs import Input, from_clipboard, gather
+from mantis_desktop.commands.outputs import OutputFolder
+from mantis_desktop.commands.terminal import emit, report
+from mantis_desktop.files import write_atomically
+from mantis_desktop.site_rules import load_rules
+
+if TYPE_CHECKING:
+    from mantis_desktop.agents.delivery import Destination
+
+_FORMATS = {suffix: name for name, suffix in SUFFIXES.items()}
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.output == "-":
+        arguments.output = None
+    if arguments.clipboard and arguments.output:
+        raise OptionError("--clipboard and --output both say where the result goes. Give one of them.")
+    inputs, pasted = _inputs(arguments)
+    to_folder = _is_folder(arguments, inputs)
+    output = Path(arguments.output) if arguments.output else None
+    file = None if to_folder else output
+    format_name = arguments.format or _FORMATS.get(file.suffix.lower() if file else "", "markdown")
+    recipe = _recipe(arguments, format_name, pasted, one_line_json=len(inputs) > 1 and not to_folder)
+    folder = OutputFolder(output, SUFFIXES[format_name], inputs, arguments.overwrite) if output and to_folder else None
+
+    failures, results = 0, 0
+    copied: list[str] = []
+    with Batch(inputs, recipe, folder, arguments) as batch:
+        for item, outcome in batch.outcomes():
+            for message in filter(None, (*outcome.notes, outcome.failure)):
+                batch.report(message if item.label in message else f"{item.label}: {message}")
+            failures += outcome.failure is not None
+            if outcome.text and file:
+                write_atomically(file, outcome.text)
+            elif outcome.text:
+                text = "\n" + outcome.text if results and format_name != "json" else outcome.text
+                (copied.append if arguments.clipboard else emit)(text)
+                results += 1
+    if copied:
+        _copy("".join(copied))
+    if len(inputs) > 1 and (folder or failures):
+        report(f"{len(inputs) - failures} converted, {failures} failed.")
+    return 1 if failures else 0
+
+
+def _inputs(arguments: argparse.Namespace) -> tuple[list[Input], bool]:
+    if arguments.url and not arguments.url.lower().startswith(("http://", "https://", "file://")):
+        raise OptionError(f"--url must be a whole address, such as https://example.com/page, not {arguments.url!r}.")
+    if arguments.clipboard and not arguments.inputs:
+        return from_clipboard(arguments.url)
+    if not arguments.inputs and sys.stdin.isatty():
+        raise OptionError("Give a file, a folder or a URL to convert, or pipe HTML in. See `mantis convert --help`.")
+    return gather(arguments.inputs or ["-"], arguments.url), False
+
+
+def _is_folder(arguments: argparse.Namespace, inputs: Sequence[Input]) -> bool:
+    """Whether --output names a folder rather than a file."""
+    if not arguments.output:
+        return False
+    output = Path(arguments.output)
+    if output.is_dir() or arguments.output.endswith(("/", os.sep)):
+        return True
+    if len(inputs) > 1 or any(Path(name).is_dir() for name in arguments.inputs if "://" not in name):
+        if output.suffix.lower() in _FORMATS:
+            raise OptionError(f"With several inputs --output is a folder. For one file, redirect: > {output}")
+        return True
+    if isinstance(source := inputs[0].content, Path) and source.resolve() == output.resolve():
+        raise OptionError(f"{output} is the input, and would be lost. Give --output another name.")
+    return False
+
+
+def _recipe(arguments: argparse.Namespace, format_name: str, pasted: bool, one_line_json: bool) -> Recipe:
+    markdown = options_from(arguments, MarkdownOptions)
+    if markdown.max_chars is not None and format_name != "markdown" and not arguments.send:
+        raise OptionError(f"--max-chars is a budget for Markdown, and can't be kept in {format_name}.")
+    return Recipe(
+        extraction=options_from(arguments, ExtractOptions),
+        markdown=markdown,
+        rules={} if arguments.no_site_rules else load_rules(),
+        format=format_name,
+        base_url=arguments.url,
+        destination=_destination(arguments) if arguments.send is not None else None,
+        pasted=pasted,
+        one_line_json=one_line_json,
+    )
+
+
+def _destination(arguments: argparse.Namespace) -> "Destination":
+    from mantis_desktop.agents.delivery import Destination
+
+    url = Destination(arguments.send).url
+    # MANTIS_ACCESS_KEY opens this machine's own server, so it is shown to no other.
+    own_key = os.environ.get("MANTIS_ACCESS_KEY") if urlsplit(url).hostname in ("127.0.0.1", "localhost") else None
+    return Destination(url, os.environ.get("MANTIS_SEND_KEY") or own_key, arguments.send_format)
+
+
+def _copy(text: str) -> None:
+    from mantis_desktop.clipboard import replace_clipboard
+
+    replace_clipboard(text)
+    emit(text)

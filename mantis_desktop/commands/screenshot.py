@@ -1,0 +1,38 @@
+"""`mantis screenshot`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import mantis_core as mantis
+from mantis_core.errors import OptionError
+from mantis_desktop.browser.headless import HeadlessBrowser
+from mantis_desktop.browser.inputs import CaptureOptions, LocalDocument, ScreenshotOptions
+from mantis_desktop.commands.arguments import options_from
+from mantis_desktop.commands.terminal import emit, report
+from mantis_desktop.files import write_atomically
+
+_FORMATS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", "": "png"}
+
+
+def run(arguments: argparse.Namespace) -> int:
+    output = Path(arguments.output)
+    arguments.format = arguments.format or _FORMATS.get(output.suffix.lower())
+    if arguments.format is None:
+        raise OptionError(f"A screenshot is a .png or a .jpg file, not {output.suffix}.")
+    if arguments.output == "-" and sys.stdout.isatty():
+        raise OptionError("A picture can't be shown in a terminal. Give --output a file name.")
+    capture, picture = options_from(arguments, CaptureOptions), options_from(arguments, ScreenshotOptions)
+    file = Path(arguments.target)
+    target = LocalDocument.from_file(file) if file.is_file() else arguments.target
+    with HeadlessBrowser() as browser:
+        screenshot = browser.screenshot(target, capture, picture).result()
+    if arguments.output == "-":
+        emit(screenshot.image)
+    else:
+        write_atomically(output, screenshot.image)
+    for code in screenshot.warnings:
+        report(f"warning: {code}: {mantis.WARNINGS[code]}")
+    if screenshot.clipped:
+        report("warning: the page is taller than a screenshot can be, so its end is missing.")
+    return 0

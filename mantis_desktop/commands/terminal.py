@@ -1,0 +1,34 @@
+"""Standard output and standard error, where a page's text must never act as a terminal command."""
+
+import re
+import sys
+
+from mantis_desktop.files import FileError
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def message_line(message: str) -> str:
+    return "mantis: " + printable(message).replace("\n", " ")
+
+
+def report(message: str) -> None:
+    print(message_line(message), file=sys.stderr, flush=True)
+
+
+def emit(result: str | bytes) -> None:
+    """Write a result as UTF-8, whatever the locale."""
+    if isinstance(result, str):
+        result = (printable(result) if sys.stdout.isatty() else result).encode(errors="replace")
+    try:
+        # Unbuffered, a pipe may take only a part of each write.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            stream.write(result)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise FileError(f"Could not write to standard output: {error.strerror}.") from error

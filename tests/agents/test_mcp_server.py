@@ -1,0 +1,130 @@
+import asyncio
+import base64
+import contextlib
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+from command_line import COMMAND, PROSE, page
+from hypothesis import given
+from hypothesis import strategies as st
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from mantis_desktop.agents.long_pages import MAX_PAGES, LongPages
+
+SECTIONS = 40
+LONG_PAGE = page(
+    body="<img src='/map.png' alt='Route map' width=600 height=400>"
+    + "".join(
+        f"<h2>Route {route}</h2>" + "".join(f"<p>Note {route}.{note}. {PROSE}</p>" for note in range(6))
+        for route in range(SECTIONS)
+    )
+)
+
+
+def over_stdio(*arguments):
+    return Client(StdioServerParameters(command=COMMAND[0], args=[*COMMAND[1:], "mcp", *arguments], env=os.environ))
+
+
+@contextlib.asynccontextmanager
+async def over_http(server, **options):
+    async with (
+        httpx2.AsyncClient(headers={"X-Access-Key": server.key}, timeout=120, trust_env=False) as http,
+        Client(streamable_http_client(f"{server.url}/mcp", http_client=http), **options) as client,
+    ):
+        yield client
+
+
+def talk(connection, conversation):
+    async def main():
+        async with connection as client:
+            await conversation(client)
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have left an event loop on this one.
+        thread.submit(asyncio.run, main()).result()
+
+
+async def text_of(client, tool, is_error=False, **arguments):
+    result = await client.call_tool(tool, arguments)
+    assert result.is_error == is_error, result
+    return [block.text for block in result.content]
+
+
+def cursor_in(note):
+    found = re.search(r'cursor="(.+?)"', note)
+    return found and found[1]
+
+
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+def test_the_three_tools(transport, server, other_site):
+    url = other_site.add("/routes", LONG_PAGE)
+
+    async def conversation(client):
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["read_page", "convert_html", "screenshot"]
+
+        outline, note = await text_of(client, "read_page", url=url)
+        assert len(outline + note) <= 12_000 and "sourceSafety:" in outline and "map.png" not in outline
+        assert f"## Route {SECTIONS - 1}" in outline and f"Note {SECTIONS - 1}.5." not in outline
+
+        first, whole = cursor_in(note), ""
+        while cursor := cursor_in(note):
+            part, note = await text_of(client, "read_page", cursor=cursor)
+            assert len(part + note) <= 12_000
+            whole += part
+        assert re.findall(r"Note (\d+\.\d)", whole) == [f"{r}.{n}" for r in range(SECTIONS) for n in range(6)]
+        assert (await text_of(client, "read_page", cursor=first, section="route 3"))[0].startswith("## Route 3\n")
+        assert other_site.requests.count("/routes") == 1
+
+        converted = await text_of(client, "convert_html", html="<a href=b>B</a>", url=url, frontmatter=False)
+        assert [text.strip() for text in converted] == [f"[B]({other_site.url('/b')})"]
+
+        picture = (await client.call_tool("screenshot", {"url": url, "width": 400, "height": 300})).content[0]
+        assert picture.mime_type == "image/png" and base64.b64decode(picture.data).startswith(b"\x89PNG")
+
+    talk(over_stdio("--allow-private") if transport == "stdio" else over_http(server), conversation)
+
+
+def test_a_client_of_the_older_protocol_is_told_of_each_problem(server, site):
+    async def conversation(client):
+        for tool, arguments, message in (
+            ("read_page", {}, "Give a url"),
+            ("read_page", {"cursor": "gone:0"}, "expired"),
+            ("read_page", {"url": "file:///nothing/here.html"}, "invalid_url"),
+            ("convert_html", {"html": "<p>a</p>", "strategy": "best"}, "strategy must be one of"),
+            ("convert_html", {"html": "<div></div>"}, "No content"),
+        ):
+            assert message in (await text_of(client, tool, is_error=True, **arguments))[0]
+        missing = site.add("/no-route", page(), status=404)
+        assert "http_error" in (await text_of(client, "read_page", url=missing, frontmatter=False))[1]
+
+    talk(over_http(server, mode="legacy"), conversation)
+
+
+def test_the_guard_is_on_by_default(other_site):
+    async def conversation(client):
+        assert "blocked_address" in (await text_of(client, "read_page", is_error=True, url=other_site.page(page())))[0]
+
+    talk(over_stdio(), conversation)
+    assert other_site.connections == 0
+
+
+@given(st.lists(st.text("ab \n", min_size=1), min_size=1), st.integers(1, 30))
+def test_the_parts_of_a_page_join_up_to_all_of_it(blocks, size):
+    pages, parts = LongPages(), []
+    cursor = pages.hold("".join(blocks), [len("".join(blocks[:index])) for index in range(len(blocks))])
+    while cursor:
+        part = pages.read(cursor, size)
+        parts.append(part.text)
+        cursor = part.next_cursor
+    assert "".join(parts) == "".join(blocks) and all(0 < len(part) <= size for part in parts)
+
+
+def test_only_so_many_pages_are_held():
+    pages = LongPages()
+    oldest, second, *_ = [pages.hold("text", [0]) for _ in range(MAX_PAGES + 1)]
+    assert pages.read(second, 10).text == "text"
+    with pytest.raises(ValueError, match="expired"):
+        pages.read(oldest, 10)

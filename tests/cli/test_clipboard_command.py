@@ -1,0 +1,39 @@
+import os
+import subprocess
+
+import pytest
+from command_line import run, wait_until
+
+
+@pytest.fixture(scope="module")
+def desktop():
+    """The environment of a private X display. Whatever holds its clipboard ends with it."""
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield {"DISPLAY": f":{server.stdout.readline().strip()}", "QT_QPA_PLATFORM": "xcb"}
+        server.terminate()
+
+
+def paste(desktop, target):
+    command = ["xclip", "-selection", "clipboard", "-o", "-t", target]
+    return subprocess.run(command, env=os.environ | desktop, capture_output=True, text=True).stdout
+
+
+def copy_html(desktop, html):
+    command = ["xclip", "-selection", "clipboard", "-t", "text/html"]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    subprocess.run(command, input=html.encode(), env=os.environ | desktop, check=True, **quiet)
+    wait_until(lambda: paste(desktop, "text/html") == html)
+
+
+def test_rich_text_is_replaced_by_markdown_that_outlives_the_command(desktop):
+    copy_html(desktop, "<h2>Fares</h2><ul><li>Adults pay <b>€5</b></li></ul>")
+    run("convert", "--clipboard", env=desktop)
+    assert paste(desktop, "UTF8_STRING") == "## Fares\n\n- Adults pay **€5**\n"
+    assert "text/html" not in paste(desktop, "TARGETS")
+
+
+def test_a_failure_leaves_the_clipboard_as_it_was(desktop):
+    copy_html(desktop, "<div><span></span></div>")
+    run("convert", "--clipboard", env=desktop, status=1)
+    assert paste(desktop, "text/html") == "<div><span></span></div>"

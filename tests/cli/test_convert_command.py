@@ -1,0 +1,129 @@
+import gzip
+import json
+import quopri
+import shutil
+
+import pytest
+from command_line import PROSE, page, run
+
+import mantis_core as mantis
+from mantis_core.fixtures import Expectations, Fixture, save_fixture
+from mantis_desktop.sources import identify
+
+CAFE = page(body="<p>The café takes <a href='fares'>€5 notes</a> and nothing larger.</p>")
+WEB_ARCHIVE = (
+    b"From: <Saved by Blink>\r\nSubject: Harbour\r\nMIME-Version: 1.0\r\n"
+    b'Content-Type: multipart/related;\r\n\ttype="text/html";\r\n\tboundary="--part"\r\n\r\n'
+    b"----part\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n"
+    b"Content-Location: https://example.com/ferry/\r\n\r\n" + quopri.encodestring(CAFE.encode()) + b"\r\n----part--\r\n"
+)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    path = tmp_path / "ferry.html"
+    path.write_text(CAFE)
+    return path
+
+
+def test_a_file_gives_the_librarys_markdown_without_importing_qt(saved):
+    environment = {"PYTHONPROFILEIMPORTTIME": "1", "PYTHONIOENCODING": "ascii"}
+    done = run("convert", saved, "--url", "https://example.com/ferry/", env=environment)
+    expected = mantis.to_markdown(mantis.from_html(CAFE, url="https://example.com/ferry/"))
+    assert done.stdout.strip() == expected.strip()
+    assert "[€5 notes](https://example.com/ferry/fares)" in done.stdout
+    assert "lxml" in done.stderr
+    assert not any(library in done.stderr for library in ("PySide6", "pydantic", "httpx2", "tqdm"))
+
+
+def test_the_format_follows_the_option_or_the_outputs_suffix(saved, tmp_path):
+    assert run("convert", saved, "-o", tmp_path / "a.json").stdout == ""
+    assert json.loads((tmp_path / "a.json").read_text())["title"] == "Harbour timetable"
+    assert f"<p>{PROSE}</p>" in run("convert", saved, "--format", "html").stdout
+    assert run("convert", "-", "--format", "text", stdin=CAFE).stdout.startswith(PROSE)
+
+
+def test_options_reach_the_core(saved):
+    whole = run("convert", saved, "--strategy", "all", "--frontmatter", "--exclude", "footer").stdout
+    assert whole.startswith("---\n") and "About the port" in whole and "Port authority" not in whole
+    short = run("convert", saved, "--max-chars", "150").stdout
+    assert len(short) <= 150 and short.rstrip().endswith("[truncated]")
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "kind", "url"),
+    [
+        ("a.html", CAFE.encode("utf-16"), "html", None),
+        ("a.html.gz", gzip.compress(CAFE.encode()), "html", None),
+        ("a.mhtml", WEB_ARCHIVE, "html", "https://example.com/ferry/"),
+        ("a.json", json.dumps({"url": "https://example.com/", "html": CAFE}).encode(), "html", "https://example.com/"),
+        ("", "The <b>café</b> is open.".encode(), "html", None),
+        ("", "The café is open\nif 1 < 2.".encode(), "text", None),
+        ("", '["café", he said] and left.'.encode(), "text", None),
+        ("a.txt", "Write <b>café</b> in bold.".encode(), "text", None),
+        ("a.md", "# <b>café</b>".encode(), "markdown", None),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_files_are_told_apart(name, data, kind, url):
+    source = identify(data, name)
+    assert (source.kind, source.url) == (kind, url)
+    assert "café" in source.text
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (gzip.compress(CAFE.encode())[:-30], "gzip file is damaged"),
+        (gzip.compress(b" " * (mantis.MAX_INPUT_BYTES + 1), 1), "larger than the limit"),
+        (b'{"rows": [1, 2]}', "neither a snapshot"),
+        (b'{"url": "https://example.com", "html": "<p>cut sh', "damaged"),
+    ],
+    ids=["cut gzip", "gzip bomb", "other JSON", "cut JSON"],
+)
+def test_what_is_no_page_is_refused(data, message):
+    with pytest.raises(mantis.MantisError, match=message):
+        identify(data)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["convert", "missing.html"], 1, "missing.html: No such file"),
+        (["convert", "example.com/a"], 1, "https://example.com/a"),
+        (["convert", "bad\x1b[2Jname.html"], 1, "bad\ufffd[2Jname.html"),
+        (["convert", "-"], 1, "standard input"),
+        (["convert", "ferry.html", "-o", "nowhere/a.md"], 1, "Could not write nowhere/a.md"),
+        (["convert", "ferry.html", "-o", "ferry.html"], 2, "would be lost"),
+        (["convert", "ferry.html", "--max-chars", "-1"], 2, "max_chars"),
+        (["convert", "ferry.html", "--only", "p[["], 2, "p[["),
+        (["convert", "ferry.html", "--send", "ftp://example.com"], 2, "http or https"),
+        (["convert", "ferry.html", "b.html", "-o", "all.md"], 2, "is a folder"),
+        (["convert", "--timeout", "0"], 2, "seconds above zero"),
+        (["screenshot", "ferry.html", "-o", "a.gif"], 2, ".png or a .jpg"),
+    ],
+)
+def test_failures_name_their_cause(saved, arguments, status, message):
+    done = run(*arguments, status=status, cwd=saved.parent)
+    assert message in done.stderr and done.stdout == ""
+    assert saved.read_text() == CAFE
+
+
+def test_the_window_without_a_display_says_so():
+    nothing = dict.fromkeys(("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"), "")
+    assert "needs a display" in run(status=1, env=nothing).stderr
+
+
+def test_help_and_version():
+    assert all(name in run("--help").stdout for name in ("convert", "screenshot", "fixtures", "serve", "mcp"))
+    assert run("--version").stdout.startswith("mantis 0.")
+
+
+def test_fixtures_check_fails_with_its_fixture(tmp_path):
+    save_fixture(Fixture("good", CAFE, expect=Expectations(contains=("north quay",))), tmp_path)
+    assert "good" in run("fixtures", "check", tmp_path).stdout
+    save_fixture(Fixture("bad", CAFE, expect=Expectations(contains=("south quay",))), tmp_path)
+    report = run("fixtures", "check", tmp_path, "--json", status=1).stdout
+    assert json.loads(report) and "south quay" in report
+    shutil.rmtree(tmp_path)
+    assert str(tmp_path) in run("fixtures", "check", tmp_path, status=1).stderr
