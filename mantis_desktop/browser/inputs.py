@@ -1,0 +1,130 @@
+"""What a capture is asked for, and what a screenshot gives back. Nothing here needs Qt."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+from urllib.parse import urlsplit
+
+import mantis_core
+from mantis_core.errors import InputError, LimitError, OptionError
+from mantis_desktop.browser.errors import CaptureError
+
+IMAGE_FORMATS = ("png", "jpeg")
+VIEWPORT_SIDES = range(100, 8193)
+LONGEST_TIMEOUT = 3600
+SECONDS_PER_MEGABYTE = 5
+
+# "localhost:8000" has a port, not a scheme.
+_HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_HAS_NO_CERTIFICATE = re.compile(r"(localhost|[\d.]+|\[.*\])(:\d+)?([/?#]|$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class CaptureOptions:
+    """How to load a page. `block_ads` stops requests; all four `block_` options shape a screenshot."""
+
+    timeout: float = 30.0
+    viewport: tuple[int, int] = (1280, 800)
+    scroll: bool = True
+    block_ads: bool = True
+    block_cookie_banners: bool = True
+    block_chats: bool = True
+    block_popups: bool = True
+
+    def __post_init__(self) -> None:
+        if math.isnan(self.timeout) or not 0 < self.timeout <= LONGEST_TIMEOUT:
+            raise OptionError(f"timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds, not {self.timeout!r}")
+        if not all(side in VIEWPORT_SIDES for side in self.viewport):
+            limits = f"{VIEWPORT_SIDES[0]} to {VIEWPORT_SIDES[-1]}"
+            raise OptionError(f"each side of the viewport must be {limits} pixels, not {self.viewport!r}")
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenshotOptions:
+    """What picture to take."""
+
+    full_page: bool = False
+    format: str = "png"
+    quality: int = 85
+
+    def __post_init__(self) -> None:
+        if self.format not in IMAGE_FORMATS:
+            raise OptionError(f"format must be one of {', '.join(IMAGE_FORMATS)}, not {self.format!r}")
+        if self.quality not in range(1, 101):
+            raise OptionError(f"quality must be 1 to 100, not {self.quality!r}")
+
+
+@dataclass(frozen=True, slots=True)
+class Screenshot:
+    """A picture, and the snapshot of the same render."""
+
+    image: bytes
+    snapshot: str
+    warnings: tuple[str, ...]
+    clipped: bool
+    """The page was taller than a picture may be."""
+
+
+@dataclass(frozen=True, slots=True)
+class LocalDocument:
+    """Untrusted HTML: shown without scripts or network, and with no files but those below `folder`."""
+
+    html: str
+    url: str | None = None
+    folder: Path | None = None
+    mode: str = "page"
+
+    @property
+    def extra_seconds(self) -> float:
+        """A timeout is for waiting on a site. Laying out a large document is work, and gets time of its own."""
+        return len(self.html) / 1e6 * SECONDS_PER_MEGABYTE
+
+    @classmethod
+    def from_html(cls, html: str | bytes, url: str | None = None, pasted: bool = False) -> Self:
+        prepared = mantis_core.prepare_html(html)
+        mode = "paste" if pasted or prepared.is_fragment else "page"
+        return cls(prepared.text, url or prepared.source_url, mode=mode)
+
+    @classmethod
+    def from_file(cls, path: Path | str, url: str | None = None) -> Self:
+        path = Path(path)
+        try:
+            if path.stat().st_size > mantis_core.MAX_INPUT_BYTES:
+                raise LimitError(f"{path} is larger than the limit of {mantis_core.MAX_INPUT_BYTES >> 20} MB")
+            document = cls.from_html(path.read_bytes(), url)
+        except OSError as error:
+            raise InputError(f"{path} can't be read: {error.strerror}") from error
+        return cls(document.html, document.url, path.resolve().parent, document.mode)
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One page for the headless engine."""
+
+    source: str | LocalDocument
+    options: CaptureOptions
+    screenshot: ScreenshotOptions | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GuardSettings:
+    """The pairs of IP address and port that a guarded engine may reach though they are private."""
+
+    allowed: tuple[tuple[str, int], ...] = ()
+
+
+def web_url(text: str) -> str:
+    """Return the http or https URL that a person means by `text`."""
+    url = text.strip()
+    if not _HAS_SCHEME.match(url):
+        url = ("http://" if _HAS_NO_CERTIFICATE.match(url) else "https://") + url
+    try:
+        parts = urlsplit(url)
+        is_valid = parts.scheme in ("http", "https") and parts.port != 0 and re.fullmatch(r"\S+", parts.hostname or "")
+    except ValueError:
+        is_valid = False
+    if not is_valid:
+        raise CaptureError("invalid_url", f"{text[:200]!r} is not an http or https address")
+    return url

@@ -1,0 +1,73 @@
+"""Browser profiles: empty ones, and the window's stored one."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QStandardPaths
+from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineSettings
+
+_Setting = QWebEngineSettings.WebAttribute
+_PROFILE_PREFIX = "profile-"
+
+
+def empty_profile() -> QWebEngineProfile:
+    """A profile that starts with nothing and writes nothing to disk."""
+    return _configured(QWebEngineProfile())
+
+
+def _configured(profile: QWebEngineProfile) -> QWebEngineProfile:
+    # Some sign-in pages turn away a browser that they don't know by name.
+    profile.setHttpUserAgent(re.sub(r"QtWebEngine/\S+ ", "", profile.httpUserAgent()))
+    settings = profile.settings()
+    settings.setDefaultTextEncoding("utf-8")
+    settings.setUnknownUrlSchemePolicy(QWebEngineSettings.UnknownUrlSchemePolicy.DisallowUnknownUrlSchemes)
+    for setting in (_Setting.PdfViewerEnabled, _Setting.AutoLoadIconsForPage, _Setting.FocusOnNavigationEnabled):
+        settings.setAttribute(setting, False)
+    return profile
+
+
+class ProfileStore:
+    """The folder that keeps sign-ins from one run to the next. One window at a time can use it."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
+        self.folder = folder or Path(data, "mantis", "browser")
+        self._lock = QLockFile(str(self.folder / "lock"))
+        self._lock.setStaleLockTime(0)
+
+    def acquire(self) -> bool:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.folder.chmod(0o700)
+        except OSError:
+            return False
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def open_profile(self) -> QWebEngineProfile:
+        """Call `acquire` first."""
+        # A cleared profile's successor has a new name, so that Chromium's late writes can't bring anything back.
+        current = self.folder / "current"
+        name = current.read_text(encoding="ascii", errors="replace") if current.is_file() else ""
+        if name not in [path.name for path in self._profile_folders()]:
+            self.clear()
+            name = Path(tempfile.mkdtemp(prefix=_PROFILE_PREFIX, dir=self.folder)).name
+            current.write_text(name, encoding="ascii")
+        builder = QWebEngineProfileBuilder()
+        builder.setPersistentStoragePath(str(self.folder / name))
+        builder.setCachePath(str(self.folder / name / "cache"))
+        builder.setPersistentCookiesPolicy(QWebEngineProfile.PersistentCookiesPolicy.ForcePersistentCookies)
+        builder.setPersistentPermissionsPolicy(QWebEngineProfile.PersistentPermissionsPolicy.AskEveryTime)
+        return _configured(builder.createProfile(name))
+
+    def clear(self) -> None:
+        (self.folder / "current").unlink(missing_ok=True)
+        for path in self._profile_folders():
+            shutil.rmtree(path, ignore_errors=True)
+
+    def _profile_folders(self) -> list[Path]:
+        return list(self.folder.glob(_PROFILE_PREFIX + "*"))

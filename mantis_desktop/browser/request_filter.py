@@ -1,0 +1,95 @@
+"""Which requests a browsed page may make, and which of them are still under way."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QStandardPaths, QUrl
+from PySide6.QtWebEngineCore import QWebEngineUrlRequestInfo, QWebEngineUrlRequestInterceptor
+
+from mantis_desktop.browser.urls import resource_of
+
+_Type = QWebEngineUrlRequestInfo.ResourceType
+
+REQUESTS_OF_A_POLL = 3
+"""An address that has been asked for this often is being polled."""
+MOST_TRACKED_REQUESTS = 1000
+
+_MAY_BRING_TEXT = {
+    _Type.ResourceTypeXhr,
+    _Type.ResourceTypeScript,
+    _Type.ResourceTypeJson,
+    _Type.ResourceTypeStylesheet,
+    _Type.ResourceTypeSubFrame,
+    _Type.ResourceTypeWebSocket,
+}
+
+
+def user_ad_hosts_path() -> Path:
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation)
+    return Path(folder, "mantis", "ad-hosts.txt")
+
+
+def read_ad_hosts() -> frozenset[str]:
+    """Our list and the user's. The last word of a line is its host, so a hosts file serves as it is."""
+    text = (files("mantis_resources") / "ad-hosts.txt").read_text(encoding="utf-8")
+    if (path := user_ad_hosts_path()).is_file():
+        from mantis_core import decode
+
+        text += "\n" + decode(path.read_bytes())
+    lines = (line.partition("#")[0].lower().split() for line in text.splitlines())
+    return frozenset(words[-1].lstrip("*.") for words in lines if words)
+
+
+def is_listed(host: str, hosts: frozenset[str]) -> bool:
+    labels = host.rstrip(".").split(".")
+    return any(".".join(labels[start:]) in hosts for start in range(len(labels)))
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    url: str
+    started: float
+    polls: bool
+    holds_load: bool
+    """Of a kind that the page's load event waits for."""
+
+
+class RequestFilter(QWebEngineUrlRequestInterceptor):
+    """Blocks ad hosts, and notes when requests start. Only the page knows when they end: see `finish`."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.block_ads = True
+        self.under_way: list[Request] = []
+        self._ad_hosts = read_ad_hosts()
+        self._counts = Counter[str]()
+
+    def finish(self, urls: Iterable[str]) -> None:
+        for url in map(resource_of, urls):
+            if request := next((request for request in self.under_way if request.url == url), None):
+                self.under_way.remove(request)
+
+    def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
+        url, kind = info.requestUrl(), info.resourceType()
+        if kind == _Type.ResourceTypeMainFrame:
+            self.under_way.clear()
+            self._counts.clear()
+        elif self._is_ad(url, info.firstPartyUrl()):
+            info.block(True)
+        elif kind in _MAY_BRING_TEXT and url.host() and len(self._counts) < MOST_TRACKED_REQUESTS:
+            endpoint = url.authority() + url.path()
+            self._counts[endpoint] += 1
+            polls = self._counts[endpoint] > REQUESTS_OF_A_POLL
+            holds_load = kind not in (_Type.ResourceTypeXhr, _Type.ResourceTypeWebSocket)
+            self.under_way.append(Request(resource_of(url), time.monotonic(), polls, holds_load))
+            del self.under_way[:-MOST_TRACKED_REQUESTS]
+
+    def _is_ad(self, url: QUrl, page_url: QUrl) -> bool:
+        # Someone who opens an ad company's own site wants to read it.
+        return (
+            self.block_ads and is_listed(url.host(), self._ad_hosts) and not is_listed(page_url.host(), self._ad_hosts)
+        )

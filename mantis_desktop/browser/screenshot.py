@@ -1,0 +1,77 @@
+"""Pictures of a page that has been captured, without the overlays that the core left out of its text."""
+
+import json
+
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtWebEngineWidgets import QWebEngineView
+
+import mantis_core
+from mantis_desktop.browser.bridge import Bridge
+from mantis_desktop.browser.inputs import CaptureOptions, Screenshot, ScreenshotOptions
+from mantis_desktop.browser.tasks import sleep
+
+MOST_PIXELS = 40_000_000
+TALLEST_PICTURE = 32_000
+TALLEST_VIEW = 16_000
+PICTURE_SECONDS = 3.0
+MOST_GRABS = 6
+
+_OVERLAY_KINDS = ("ad", "cookie_banner", "chat", "popup")
+_PICTURE_WARNINGS = ("http_error", "bot_wall", "settle_timeout", "content_not_mounted")
+
+
+async def take_screenshot(
+    view: QWebEngineView, bridge: Bridge, snapshot: str, capture: CaptureOptions, options: ScreenshotOptions
+) -> Screenshot:
+    article = mantis_core.from_snapshot(
+        snapshot,
+        strategy="page",
+        block_ads=capture.block_ads,
+        block_cookie_banners=capture.block_cookie_banners,
+        block_chats=capture.block_chats,
+        block_popups=capture.block_popups,
+    )
+    await bridge.call("hideAll", [part.selector for part in article.diagnostics.dropped if part.kind in _OVERLAY_KINDS])
+    if options.full_page:
+        await bridge.call("loadLazyPictures")
+    await bridge.call("picturesLoaded").or_after(PICTURE_SECONDS, "")
+    image, clipped = await _whole_page(view, bridge) if options.full_page else (await _grab(view, bridge), False)
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    image.save(buffer, options.format, options.quality if options.format == "jpeg" else -1)  # type: ignore[call-overload]
+    warnings = tuple(code for code in article.warnings if code in _PICTURE_WARNINGS)
+    return Screenshot(bytes(buffer.data().data()), snapshot, warnings, clipped)
+
+
+async def _whole_page(view: QWebEngineView, bridge: Bridge) -> tuple[QImage, bool]:
+    """Stitch screens together: a view as tall as the page would inflate every block that is sized by the screen."""
+    tallest = min(TALLEST_PICTURE, MOST_PIXELS // view.width())
+    heights = json.loads(await bridge.call("pageHeights"))
+    if heights["pane"] and heights["page"] <= view.height():
+        wanted = view.height() + heights["pane"]
+        view.resize(view.width(), min(wanted, tallest, TALLEST_VIEW))
+        await sleep(0.2)
+        return await _grab(view, bridge), wanted > view.height()
+    height = max(view.height(), min(heights["page"], tallest))
+    picture = QImage(view.width(), height, QImage.Format.Format_RGB32)
+    picture.fill(0xFFFFFF)
+    for top in range(0, height, view.height()):
+        reached = round(json.loads(await bridge.call("showTile", top)))
+        tile = await _grab(view, bridge)
+        with QPainter(picture) as painter:
+            painter.drawImage(0, top, tile, 0, top - reached)
+    return picture, heights["page"] > height
+
+
+async def _grab(view: QWebEngineView, bridge: Bridge) -> QImage:
+    """A grab can lag behind the page, so take them until two agree. A video never lets them."""
+    await bridge.call("painted")
+    await sleep(json.loads(await bridge.call("animationSeconds")))
+    image = QImage()
+    for _ in range(MOST_GRABS):
+        await bridge.call("painted")
+        previous, image = image, view.grab().toImage()
+        if image == previous:
+            break
+    return image

@@ -1,0 +1,40 @@
+"""The window's browsing session: one profile, its page, and the pop-ups that the page opens."""
+
+import shiboken6
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWebEngineCore import QWebEngineNewWindowRequest, QWebEngineProfile
+from PySide6.QtWidgets import QWidget
+
+from mantis_desktop.browser.live_page import LivePage
+from mantis_desktop.browser.popups import Popup
+
+
+class Session(QObject):
+    link_opened = Signal(str)
+    """A link that asked for a new tab."""
+
+    def __init__(self, profile: QWebEngineProfile, window: QWidget) -> None:
+        super().__init__()
+        self.page = LivePage(profile)
+        self.popups: list[Popup] = []
+        self._profile = profile
+        self._window = window
+        self.page.newWindowRequested.connect(self._on_new_window)
+
+    def dispose(self) -> None:
+        """Delete the pages and then their profile: the other order crashes."""
+        for popup in self.popups:
+            popup.dispose()
+        shiboken6.delete(self.page)
+        shiboken6.delete(self._profile)
+
+    def _on_new_window(self, request: QWebEngineNewWindowRequest) -> None:
+        url = request.requestedUrl()
+        is_tab = request.destination() != QWebEngineNewWindowRequest.DestinationType.InNewDialog
+        if not request.isUserInitiated():
+            self.page.notice.emit("Blocked a pop-up window")
+        elif is_tab and url.scheme() in ("http", "https"):
+            self.link_opened.emit(url.toString())
+        else:
+            self.popups = [popup for popup in self.popups if shiboken6.isValid(popup)]
+            self.popups.append(Popup(self.page, request, self._window))

@@ -1,0 +1,176 @@
+"""Deciding when a page has finished putting its text on the screen."""
+
+import contextlib
+import json
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mantis_desktop.browser.bridge import DocumentReplaced, call_source
+from mantis_desktop.browser.live_page import LivePage
+from mantis_desktop.browser.request_filter import Request
+from mantis_desktop.browser.tasks import sleep
+
+ENOUGH_CHARACTERS = 500
+"""Text outside links and furniture. A page with less is thin, and is given every chance to grow."""
+LEAST_LATE_CHARACTERS = 20
+LEAST_FRAME_AREA = 200 * 100
+
+POLL_SECONDS = 0.05
+QUIET_SECONDS = 0.15
+"""How long a page with scripts must stay as it is."""
+STREAMING_QUIET_SECONDS = 1.5
+"""The same, once its text has been seen to come in pieces."""
+PIECES_OF_A_STREAM = 2
+UNWATCHED_QUIET_SECONDS = 0.5
+"""The same, for a thin page whose timers we can't see."""
+PLACEHOLDER_QUIET_SECONDS = 3.0
+"""The same, for a page that shows a spinner or nothing, though we can see nothing under way."""
+LATE_TEXT_SECONDS = 20.0
+"""How long after loading a thin page's timers are waited for."""
+EXTRA_TEXT_SECONDS = 1.5
+"""How long a request or a timer can hold a page that already has enough."""
+BUSY_TEXT_SECONDS = 6.0
+"""The same, while that page shows a spinner."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One look at a page and its larger frames."""
+
+    text: int
+    content: int
+    busy: bool
+    empty_mount: bool
+    parsed: bool
+    loaded: bool
+    received: bool
+    scripted: bool
+    status: int
+    timers: Sequence[tuple[float, bool]] | None
+    """Seconds until each fires, and whether it is polling. None where timers are not watched."""
+    refresh: float | None
+    requests: Sequence[Request]
+
+    @property
+    def is_thin(self) -> bool:
+        return self.content < ENOUGH_CHARACTERS
+
+    @property
+    def is_placeholder(self) -> bool:
+        """The page shows that its content is still to come."""
+        return self.scripted and (self.empty_mount or (self.is_thin and (self.busy or not self.content)))
+
+
+async def read_page(page: LivePage) -> Reading:
+    main: dict[str, Any] = json.loads(await page.bridge.call("probe"))
+    others = [json.loads(text) for text in await page.bridge.in_subframes(call_source("probe"), 1.0) if text]
+    page.requests.finish(url for frame in (main, *others) for url in frame["finished"])
+    frames = [main, *(frame for frame in others if frame["area"] >= LEAST_FRAME_AREA)]
+    timers = [(timer["inSeconds"], timer["polls"]) for frame in frames for timer in frame["timers"] or ()]
+    return Reading(
+        text=sum(frame["text"] for frame in frames),
+        content=sum(frame["content"] for frame in frames),
+        busy=any(frame["busy"] for frame in frames),
+        empty_mount=main["emptyMount"],
+        parsed=main["parsed"],
+        loaded=main["loaded"],
+        received=main["received"],
+        scripted=any(frame["scripted"] for frame in frames),
+        status=main["status"],
+        timers=None if main["timers"] is None else timers,
+        refresh=main["refresh"],
+        requests=tuple(page.requests.under_way),
+    )
+
+
+async def late_text(page: LivePage, captured: Reading) -> bool:
+    """Whether a page that was captured thin goes on to get more text."""
+    end = time.monotonic() + LATE_TEXT_SECONDS
+    with contextlib.suppress(DocumentReplaced):
+        while captured.scripted and captured.is_thin and time.monotonic() < end:
+            await sleep(UNWATCHED_QUIET_SECONDS)
+            if (await read_page(page)).content >= captured.content + LEAST_LATE_CHARACTERS:
+                return True
+    return False
+
+
+class Settler:
+    """Watches one document, and remembers how its text has grown."""
+
+    def __init__(self, page: LivePage) -> None:
+        self._page = page
+        self._most_text = -1
+        self._pieces = 0
+        self._parsed_at = self._loaded_at = math.inf
+        self._grew_at = self._active_at = time.monotonic()
+
+    async def wait(self, deadline: float) -> tuple[Reading, bool]:
+        """Return the last reading, and whether the page settled before the deadline."""
+        while True:
+            began = time.monotonic()
+            reading = await read_page(self._page)
+            now = time.monotonic()
+            self._note(reading, now)
+            if self._page.destination is None and self._is_settled(reading, now):
+                return reading, True
+            if now >= deadline:
+                return reading, False
+            # Looking at a large page is slow, and must leave the page time to work.
+            await sleep(min(max(POLL_SECONDS if reading.scripted else 0.01, now - began), deadline - now))
+
+    def disturb(self) -> None:
+        """Scrolling may have set something off."""
+        self._active_at = time.monotonic()
+        self._pieces = 0
+
+    def _note(self, reading: Reading, now: float) -> None:
+        # Against the most so far, so that a clock or a carousel isn't growth.
+        if reading.text > self._most_text:
+            self._pieces += self._parsed_at < now
+            self._most_text, self._grew_at, self._active_at = reading.text, now, now
+        if reading.parsed:
+            self._parsed_at = min(self._parsed_at, now)
+        if reading.loaded:
+            self._loaded_at = min(self._loaded_at, now)
+
+    def _is_settled(self, reading: Reading, now: float) -> bool:
+        if not reading.parsed or self._is_expecting(reading, now):
+            self._active_at = now
+            return False
+        if not reading.scripted:
+            return True
+        if self._pieces >= PIECES_OF_A_STREAM and now - self._grew_at < STREAMING_QUIET_SECONDS:
+            return False
+        quiet = QUIET_SECONDS
+        if reading.is_placeholder:
+            quiet = PLACEHOLDER_QUIET_SECONDS
+        elif reading.is_thin and reading.timers is None:
+            quiet = UNWATCHED_QUIET_SECONDS
+        return now - self._active_at >= quiet
+
+    def _is_over(self, request: Request) -> bool:
+        """The page reports no end for the later hops of a redirect, but its load event proves one."""
+        return request.holds_load and request.started < self._loaded_at < math.inf
+
+    def _is_expecting(self, reading: Reading, now: float) -> bool:
+        """Whether something is under way that may bring text."""
+        requests = [request for request in reading.requests if not request.polls and not self._is_over(request)]
+        timers = [seconds for seconds, polls in reading.timers or () if not polls]
+        age = now - self._parsed_at
+        if reading.is_placeholder and reading.is_thin:
+            # Polling counts here: it may be for the content. So may timers that we can't see.
+            is_waiting = reading.timers is None or any(seconds < LATE_TEXT_SECONDS for seconds, _ in reading.timers)
+            return bool(reading.requests) or (is_waiting and age < LATE_TEXT_SECONDS)
+        if reading.is_thin or reading.is_placeholder:
+            if reading.refresh is not None and age < reading.refresh + 1 < LATE_TEXT_SECONDS:
+                return True
+            if reading.timers is None:  # Unwatched, a redirected request seems never to end. See `late_text`.
+                requests = [request for request in requests if now - request.started < BUSY_TEXT_SECONDS]
+            return bool(requests) or any(age + seconds < LATE_TEXT_SECONDS for seconds in timers)
+        patience = BUSY_TEXT_SECONDS if reading.busy and reading.scripted else EXTRA_TEXT_SECONDS
+        left = max(self._grew_at, self._parsed_at) + patience - now
+        is_recent = any(now - request.started < patience for request in requests)
+        return (is_recent and left > -patience) or any(seconds < left for seconds in timers)

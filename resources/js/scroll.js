@@ -1,0 +1,114 @@
+/* Scrolls this frame and its large scrolling containers a screen at a time, and puts them back. */
+(() => {
+  "use strict";
+
+  const STEP_OF_SCREEN = 0.9;
+  const LEAST_CONTAINER_HEIGHT = 150;
+  const LEAST_CONTAINER_WIDTH = 250;
+  const LONGEST_FADE_MS = 2000;
+
+  const { checkVisibility, closest, getBoundingClientRect, scrollTo } = Element.prototype;
+  const starts = new Map();
+  let queue = [];
+  let waiting = new Set();
+  mantis.revealed = new WeakSet();
+
+  const moveTo = (element, top) => scrollTo.call(element, { top, behavior: "instant" });
+  const isFaded = (style) => style.opacity === "0" || style.visibility === "hidden";
+
+  function scrolls(element, style) {
+    return /auto|scroll/.test(style.overflowY) && element.clientHeight >= LEAST_CONTAINER_HEIGHT &&
+      element.clientWidth >= LEAST_CONTAINER_WIDTH && element.scrollHeight > element.clientHeight + 1;
+  }
+
+  function enqueue(element) {
+    if (!element || starts.has(element)) return;
+    starts.set(element, element.scrollTop);
+    queue.push({ element, begun: false, height: 0 });
+  }
+
+  /* Finds the containers, and the blocks that may fade in. Pinned ones are a banner's or a menu's, not prose. */
+  function survey() {
+    enqueue(document.scrollingElement);
+    for (const element of mantis.elements()) {
+      if (!checkVisibility.call(element)) continue;
+      const style = getComputedStyle(element);
+      if (scrolls(element, style)) enqueue(element);
+      if (isFaded(style) && style.position !== "fixed" && !closest.call(element, "[aria-hidden=true]")) {
+        waiting.add(element);
+      }
+    }
+  }
+
+  /* Some pages fade a block out again once it has left the screen, so what was seen is remembered. */
+  function noteRevealed() {
+    const fades = ({ effect }) => effect.getKeyframes().at(-1)?.opacity > 0;
+    for (const element of waiting) {
+      if (isFaded(getComputedStyle(element)) && !Element.prototype.getAnimations.call(element).some(fades)) continue;
+      mantis.revealed.add(element);
+      waiting.delete(element);
+    }
+  }
+
+  function advance(item) {
+    const { element } = item;
+    const before = element.scrollTop;
+    if (item.begun) {
+      moveTo(element, before + Math.min(element.clientHeight, innerHeight) * STEP_OF_SCREEN);
+      return element.scrollTop > before;
+    }
+    item.begun = true;
+    /* A container off the screen shows nothing, however it is scrolled. */
+    const { top, bottom } = getBoundingClientRect.call(element);
+    if (element !== document.scrollingElement && (top < 0 || bottom > innerHeight)) {
+      Element.prototype.scrollIntoView.call(element, { block: "nearest", behavior: "instant" });
+    }
+    moveTo(element, 0);
+    return element.scrollTop !== before || advance(item);
+  }
+
+  Object.assign(mantis, {
+    beginScroll() {
+      mantis.endScroll();
+      survey();
+      return Boolean(document.querySelector("iframe[loading=lazy]")) || document.getAnimations().length > 0;
+    },
+
+    /* A feed that grows as fast as it is scrolled ends a pass too, so that its growth can be counted. */
+    stepScroll() {
+      noteRevealed();
+      const item = queue.find(advance);
+      return item && item.element.scrollTop < item.height ? "moved" : "end";
+    },
+
+    /* At the end of the page: looks for what has come since. Returns whether there is more to scroll through. */
+    resumeScroll() {
+      noteRevealed();
+      survey();
+      for (const item of queue) item.height = item.element.scrollHeight;
+      return queue.some(advance);
+    },
+
+    endScroll() {
+      for (const [element, top] of starts) moveTo(element, top);
+      starts.clear();
+      queue = [];
+      waiting = new Set();
+    },
+
+    /* Resolves when the page has seen the last step: with the seconds until its own scroll timers are done. */
+    async scrollSeen() {
+      await mantis.painted();
+      const timers = (mantis.timers() ?? []).filter((timer) => timer.afterScroll);
+      return Math.max(0, ...timers.map((timer) => timer.inSeconds));
+    },
+
+    /* Seconds until the fades and slides now under way have ended. */
+    animationSeconds() {
+      const left = document.getAnimations()
+        .filter((animation) => animation.playState === "running" && typeof animation.currentTime === "number")
+        .map((animation) => animation.effect.getComputedTiming().endTime - animation.currentTime);
+      return Math.max(0, ...left.filter((time) => time <= LONGEST_FADE_MS)) / 1000;
+    },
+  });
+})();
