@@ -42,6 +42,7 @@ _EXPECT_KEYS: dict[str, Any] = {
     **{"contains": list, "omits": list, "metadata": dict, "warnings": list},
     **{"goldSelector": str, "minF1": int | float},
 }
+_SELECTOR_OPTIONS: dict[str, Any] = dict.fromkeys(("only", "exclude", "keep"), str | list)
 
 
 class FixtureError(InputError):
@@ -193,7 +194,7 @@ def _from_record(record: dict[str, Any], fixture: Fixture) -> Fixture:
     if page_type not in PAGE_TYPES:
         raise ValueError(f"pageType must be one of {', '.join(PAGE_TYPES)}")
     option_names = {_camel_case(option.name): option.name for option in fields(ExtractOptions)}
-    options = _checked(record.get("options", {}), dict.fromkeys(option_names, str | int | list))
+    options = _checked(record.get("options", {}), dict.fromkeys(option_names, str | int | list) | _SELECTOR_OPTIONS)
     return replace(
         fixture,
         url=record.get("url"),

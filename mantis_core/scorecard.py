@@ -134,7 +134,7 @@ class Report:
         }
 
     def to_table(self) -> str:
-        rows = [("Fixture", "Type", "Result", "Precision", "Recall", "F1", "ms", "Confidence")]
+        rows: list[Sequence[str]] = [("Fixture", "Type", "Result", "Precision", "Recall", "F1", "ms", "Confidence")]
         rows += [
             (result.name, result.page_type, "pass" if result.passed else "FAIL", *_cells(_summarise([result])))
             for result in self.results
@@ -183,7 +183,8 @@ def _check(fixture: Fixture) -> Result:
     score = None
     if expect.gold_selector:
         everything = ExtractOptions("all", only=expect.gold_selector, fragment=fixture.options.fragment)
-        if gold := _body(fixture.extract(**asdict(everything)), article):
+        selected = fixture.extract(**asdict(everything))
+        if "no_content_scope" not in selected.warnings and (gold := _body(selected, article)):
             score = _score(gold, _body(article, article))
         else:
             failures.append(f"The gold selector {_quoted(expect.gold_selector)} matches no visible text.")
