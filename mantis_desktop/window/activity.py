@@ -1,0 +1,93 @@
+"""The status bar's right end: what is under way, with Cancel, and the size of the result."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
+
+from mantis_desktop.window.context import Context
+from mantis_desktop.window.images import ImageSaver
+from mantis_desktop.window.opener import Opener
+from mantis_desktop.window.widgets import label, push_button, row
+
+QUIET_MS = 200
+"""Work that ends sooner than this shows no progress, which would only flicker."""
+_STAGES = {
+    "open": "Reading",
+    "render": "Converting",
+    "save": "Saving",
+    "send": "Sending",
+    "fixtures": "Checking fixtures",
+}
+
+
+class Activity(QWidget):
+    def __init__(self, context: Context, opener: Opener, images: ImageSaver) -> None:
+        super().__init__()
+        self._context, self._opener, self._images = context, opener, images
+        self.stage, self.sizes = label(), label(role="muted")
+        bar = QProgressBar(maximum=0, textVisible=False)
+        bar.setMaximumWidth(110)
+        bar.setAccessibleName("Progress")
+        self.cancel_button = push_button("Cancel", self._cancel)
+        self.progress = row(self.stage, bar, self.cancel_button, spacing=10)
+        self.progress.hide()
+        self.setMinimumHeight(self.fontMetrics().height() + 6)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 10, 0)
+        layout.setSpacing(16)
+        layout.addWidget(self.progress)
+        layout.addWidget(self.sizes)
+        self._delay = QTimer(self, interval=QUIET_MS, singleShot=True)
+        self._delay.timeout.connect(self.progress.show)
+        for signal in (
+            opener.stage_changed,
+            images.stage_changed,
+            context.runner.busy_changed,
+            context.errands.busy_changed,
+        ):
+            signal.connect(self._show_stage)
+        context.session.reported.connect(self._show_sizes)
+        context.commands["inspect"].toggled.connect(self._show_stage)
+        context.commands.on(cancel=self._escape)
+        self._show_stage()
+
+    @property
+    def current(self) -> str:
+        channels = {channel.split()[0] for channel in self._context.runner.channels | self._context.errands.channels}
+        working = next(
+            (stage for channel, stage in _STAGES.items() if channel in channels), "Working" if channels else ""
+        )
+        return self._images.stage or self._opener.stage or working
+
+    def _show_stage(self) -> None:
+        stage = self.current
+        self.stage.setText(f"{stage}…")
+        # Otherwise Escape is left to the page.
+        self._context.commands.enable(bool(stage) or self._context.commands["inspect"].isChecked(), "cancel")
+        if not stage:
+            self._delay.stop()
+            self.progress.hide()
+        elif self.progress.isHidden() and not self._delay.isActive():
+            self._delay.start()
+
+    def _escape(self) -> None:
+        if self._context.commands["inspect"].isChecked() and self.progress.isHidden():
+            self._context.commands["inspect"].setChecked(False)
+        else:
+            self._cancel()
+
+    def _cancel(self) -> None:
+        context = self._context
+        # Markdown that no longer matches its options or its source must not stay on show.
+        outdated = bool(context.runner.channels & {"open", "render"})
+        self._opener.cancel()
+        self._images.cancel()
+        context.runner.cancel()
+        context.errands.cancel()
+        if outdated:
+            context.session.blank()
+        context.say("Cancelled.")
+
+    def _show_sizes(self) -> None:
+        rendering, raw = self._context.session.rendering, self._context.session.raw_size
+        text = f"{rendering.size.characters:,} characters, ~{rendering.size.tokens:,} tokens" if rendering else ""
+        self.sizes.setText(f"{text} (HTML: ~{raw.tokens:,})" if rendering and raw else text)

@@ -1,0 +1,20 @@
+"""Starts the window."""
+
+from mantis_desktop.worker import Worker
+
+
+def run(target: str | None = None) -> int:
+    """Show the window, at an address or a file if one is given, and return the exit code."""
+    with Worker() as worker:
+        worker.start()  # It warms up on another core while Qt loads.
+        from mantis_desktop.browser.application import start_application
+        from mantis_desktop.window.main_window import MainWindow
+
+        application = start_application()
+        application.setStyle("Fusion")  # The one style that takes our palette on every system.
+        application.setDesktopFileName("mantis")
+        window = MainWindow(worker)
+        window.show()
+        if target:
+            window.opener.open_address(target)
+        return application.exec()

@@ -1,0 +1,172 @@
+"""Every command of the window, with its label, shortcut and icon, in menu order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from mantis_desktop.window.theme import Theme
+
+Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: str
+    text: str
+    keys: tuple[str | Key, ...] = ()
+    icon: str = ""
+    short: str = ""
+    """Its label on a button."""
+    checkable: bool = False
+    submenu: bool = False
+
+
+SEPARATOR = None
+MENUS: dict[str, list[Command | None]] = {
+    "&File": [
+        Command("open", "&Open…", (Key.Open,), "open", "Open"),
+        Command("address", "Open &Address", ("Ctrl+L",)),
+        Command("recent", "&Recent Captures", (), "recent", "Recent", submenu=True),
+        Command("start", "S&tart Screen", ("Alt+Home",)),
+        SEPARATOR,
+        Command("save", "&Save…", (Key.Save,), "save", "Save"),
+        Command("save_with_images", "Save with &Images…", ("Ctrl+Shift+S",)),
+        SEPARATOR,
+        Command("send", "Se&nd", ("Ctrl+Shift+Return",), "send", "Send"),
+        Command("send_settings", "Sen&d Settings…"),
+        SEPARATOR,
+        Command("quit", "&Quit", (Key.Quit, "Ctrl+Q")),
+    ],
+    "&Edit": [
+        Command("undo", "&Undo Correction", (Key.Undo,), "undo"),
+        Command("redo", "&Redo Correction", (Key.Redo,), "redo"),
+        SEPARATOR,
+        Command("paste", "&Paste and Convert", (Key.Paste,), "paste", "Paste"),
+        Command("replace_clipboard", "Rep&lace Clipboard with Markdown", ("Ctrl+Shift+M",)),
+        SEPARATOR,
+        Command("copy_markdown", "Copy as &Markdown", ("Ctrl+Shift+C",), "copy", "Copy"),
+        Command("copy_json", "Copy as &JSON", ("Ctrl+Shift+J",)),
+        Command("copy_html", "Copy as Clean &HTML", ("Ctrl+Shift+H",)),
+        Command("copy_citation", "Copy &Citation", ("Ctrl+Shift+Y",)),
+        SEPARATOR,
+        Command("find", "&Find…", (Key.Find,), "find"),
+        Command("find_next", "Find &Next", (Key.FindNext,), "down"),
+        Command("find_previous", "Find Pre&vious", (Key.FindPrevious,), "up"),
+    ],
+    "&View": [
+        Command("show_page", "&Page", ("Ctrl+1",)),
+        Command("show_source", "&Source", ("Ctrl+2",)),
+        Command("show_markdown", "&Markdown", ("Ctrl+3",)),
+        Command("show_preview", "P&review", ("Ctrl+4",)),
+        Command("show_json", "&JSON", ("Ctrl+5",)),
+        Command("show_panel", "&Diagnostics", ("Ctrl+6",)),
+        Command("show_options", "&Options", (Key.Preferences, "Ctrl+,")),
+        SEPARATOR,
+        Command("appearance", "&Appearance", submenu=True),
+    ],
+    "&Page": [
+        Command("back", "&Back", (Key.Back,), "back"),
+        Command("forward", "&Forward", (Key.Forward,), "forward"),
+        Command("reload", "&Reload", (Key.Refresh, "Ctrl+R"), "reload"),
+        Command("cancel", "Ca&ncel", ("Esc",), "close"),
+        SEPARATOR,
+        Command("capture", "&Capture", ("F9", "Ctrl+Return"), "capture", "Capture"),
+        Command("capture_whole", "Capture &Whole Page", ("Shift+F9",), "whole-page", "Whole page"),
+        Command("capture_selection", "Capture &Selection", ("Ctrl+F9",), "selection", "Selection"),
+        Command("remote", "&Load Remote Content"),
+        SEPARATOR,
+        Command("private", "&Private Mode", ("Ctrl+Shift+P",), "private", "Private", checkable=True),
+        Command("clear_data", "Clear Browsing &Data…", ("Ctrl+Shift+Del",)),
+    ],
+    "&Correct": [
+        Command("inspect", "&Inspect", ("Ctrl+I",), "inspect", "Inspect", checkable=True),
+        Command("overlay", "&Overlay", ("Ctrl+Shift+O",), "overlay", "Overlay", checkable=True),
+        Command("selector", "Type a &Selector", ("Ctrl+E",)),
+        Command("widen", "Pick the &Parent", ("Alt+Up",), "up"),
+        SEPARATOR,
+        Command("keep", "&Keep", ("Ctrl+Shift+K",), "keep", "Keep"),
+        Command("drop", "&Drop", ("Ctrl+Shift+D",), "drop", "Drop"),
+        Command("only", "Only &This", ("Ctrl+Shift+T",), "only", "Only this"),
+        SEPARATOR,
+        Command("remember", "&Remember for This Site", ("Ctrl+Shift+R",), "remember"),
+        Command("forget", "&Forget This Site's Rule"),
+    ],
+    "Fi&xtures": [
+        Command("save_fixture", "&Save as Fixture…", ("Ctrl+Shift+F",), "fixture"),
+        Command("must_contain", "Selected Text Must &Appear", ("Ctrl+Shift+A",)),
+        Command("must_omit", "Selected Text Must &Not Appear", ("Ctrl+Shift+N",)),
+        SEPARATOR,
+        Command("show_fixtures", "Show &Fixtures", ("Ctrl+7",)),
+        Command("fixtures_folder", "&Choose Folder…", (), "open"),
+        Command("run_fixtures", "&Run All", ("F7",), "reload"),
+    ],
+    "&Help": [
+        Command("bookmarklet", "Use Your Own &Browser…"),
+        Command("about", "&About Mantis"),
+    ],
+}
+
+
+class Commands(QObject):
+    def __init__(self, window: QMainWindow, theme: Theme) -> None:
+        super().__init__(window)
+        self._theme = theme
+        self._actions: dict[str, QAction] = {}
+        self._icons: dict[str, str] = {}
+        self.submenus: dict[str, QMenu] = {}
+        for title, commands in MENUS.items():
+            menu = window.menuBar().addMenu(title)
+            for command in commands:
+                if command is None:
+                    menu.addSeparator()
+                else:
+                    self._add(menu, command)
+        self._draw_icons()
+        theme.changed.connect(self._draw_icons)
+
+    def __getitem__(self, name: str) -> QAction:
+        return self._actions[name]
+
+    def on(self, **handlers: Callable[[], object]) -> None:
+        for name, handler in handlers.items():
+            self[name].triggered.connect(lambda _=False, handler=handler: handler())
+
+    def enable(self, enabled: bool, *names: str) -> None:
+        for name in names:
+            self[name].setEnabled(enabled)
+
+    def keys(self, name: str) -> str:
+        return self[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+    def _add(self, menu: QMenu, command: Command) -> None:
+        if command.submenu:
+            self.submenus[command.name] = menu.addMenu(command.text)
+            action = self.submenus[command.name].menuAction()
+        else:
+            action = menu.addAction(command.text)
+        self._actions[command.name] = action
+        action.setCheckable(command.checkable)
+        action.setShortcuts(_shortcuts(command))
+        action.setIconVisibleInMenu(False)
+        plain = command.text.replace("&", "").removesuffix("…")
+        action.setIconText(command.short or plain)
+        action.setToolTip(f"{plain} ({self.keys(command.name)})" if command.keys else plain)
+        if command.icon:
+            self._icons[command.name] = command.icon
+
+    def _draw_icons(self) -> None:
+        for name, icon in self._icons.items():
+            self[name].setIcon(self._theme.icon(icon))
+
+
+def _shortcuts(command: Command) -> list[QKeySequence]:
+    # A sequence listed twice is ambiguous to Qt, which then fires neither.
+    found: dict[str, QKeySequence] = {}
+    for key in command.keys:
+        for sequence in [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key):
+            found[sequence.toString()] = sequence
+    # Menus show the first, which should not be a media key such as "Settings".
+    return sorted(found.values(), key=lambda each: "+" not in (text := each.toString()) and len(text) > 3)

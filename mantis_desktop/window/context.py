@@ -1,0 +1,35 @@
+"""What every part of one window shares."""
+
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QMainWindow
+
+from mantis_desktop.window.commands import Commands
+from mantis_desktop.window.runner import Runner
+from mantis_desktop.window.session import Session
+from mantis_desktop.window.settings import Settings
+from mantis_desktop.window.theme import Theme
+from mantis_desktop.window.widgets import Notices, Remedy, one_line
+
+MESSAGE_MS = 8000
+
+
+@dataclass(frozen=True)
+class Context:
+    window: QMainWindow
+    settings: Settings
+    theme: Theme
+    commands: Commands
+    session: Session
+    runner: Runner
+    """For the page on show."""
+    errands: Runner
+    """For sending and for fixtures, which must not make a paste wait."""
+    notices: Notices
+
+    def say(self, message: str) -> None:
+        self.window.statusBar().showMessage(one_line(message, 300), MESSAGE_MS)
+
+    def complain(self, problem: str, *remedies: Remedy) -> None:
+        """The message stays until it is dismissed or another page is opened."""
+        self.notices.post("problem", problem, "bad", *remedies)

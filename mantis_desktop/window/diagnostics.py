@@ -1,0 +1,155 @@
+"""The panel below: status, warnings with their remedies, and a tab for each kind of detail."""
+
+from dataclasses import asdict
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QWidget
+
+from mantis_desktop.window.context import Context
+from mantis_desktop.window.options_form import STRATEGY_NAMES, OptionsForm, changed_options, set_option
+from mantis_desktop.window.report import Row, Rows
+from mantis_desktop.window.rows_view import RowsView
+from mantis_desktop.window.summary import Summary
+from mantis_desktop.window.widgets import Notices, Remedy, Tabs, fill, label, set_tone
+
+TABLES = {
+    "Outline": ({"Level": 1, "Heading": 9, "Selector": 9}, "No headings."),
+    "Dropped": ({"Reason": 5, "Score": 1, "Text": 7, "Selector": 5}, "Nothing was dropped."),
+    "Links": ({"Text": 2, "Address": 3}, "No links."),
+    "Images": ({"Description": 2, "Address": 3}, "No images."),
+    "Tables": ({"Caption": 4, "Headers": 6, "Rows": 1, "Selector": 5}, "No tables."),
+    "Citations": ({"Text": 2, "Selector": 1}, "No citations."),
+}
+STATUSES = {"completed": ("Completed", "good"), "partial": ("Partial", "warn"), "empty": ("Empty", "bad")}
+# For each warning: commands, strategies, or `no_limit`.
+REMEDIES = {
+    "low_confidence": ("page", "inspect"),
+    "ambiguous_scope": ("composite", "inspect"),
+    "high_link_density": ("linklist", "article"),
+    "no_content_scope": ("article", "inspect"),
+    "low_coverage": ("page", "all"),
+    "empty_content": ("all", "capture"),
+    "short_content": ("all", "capture_whole"),
+    "content_not_mounted": ("capture", "capture_whole"),
+    "blocks_truncated": ("no_limit",),
+    "http_error": ("reload",),
+    "bot_wall": ("capture", "bookmarklet"),
+    "settle_timeout": ("capture", "capture_whole"),
+}
+_COMMAND_LABELS = {
+    "inspect": "Pick the content",
+    "capture": "Capture again",
+    "capture_whole": "Capture whole page",
+    "reload": "Reload",
+    "bookmarklet": "Use your own browser",
+}
+_CORRECTION_NAMES = {"only": "Only", "keep": "Keep", "drop": "Drop"}
+
+
+class DiagnosticsPanel(QWidget):
+    selector_chosen = Signal(str)
+
+    def __init__(self, context: Context, fixtures: QWidget) -> None:
+        super().__init__()
+        self._context = context
+        self.summary = Summary(context)
+        self.options = OptionsForm(context.session)
+        self.tables = {name: self._table(name, *layout) for name, layout in TABLES.items()}
+        self.corrections = self._table(
+            "Corrections",
+            {"Action": 1, "Selector": 6, "Applies to": 3},
+            "Turn on Inspect, click a part of the page, then choose Keep, Drop or Only this.",
+        )
+        pages = {"Summary": self.summary, **self.tables, "Options": self.options, "Corrections": self.corrections}
+        self.tabs = Tabs("Diagnostics", {**pages, "Fixtures": fixtures})
+        self.status, self.confidence = label(), label(role="muted")
+        self.status.setFixedHeight(self.fontMetrics().height() + 6)
+        self.confidence.setContentsMargins(4, 0, 6, 0)
+        self.warnings = Notices(context.theme)
+        fill(self, self.warnings, self.tabs.strip(self.status, self.confidence), self.tabs.pages, grow=self.tabs.pages)
+        self.tabs.pages.setMinimumHeight(40)
+        self._add_row_actions()
+        self._show_status()
+        context.session.rendered.connect(self._show_status)
+        context.session.reported.connect(self._show_report)
+        context.session.options_changed.connect(self._show_choices)
+        context.commands.on(
+            show_panel=self.tabs.bar.setFocus,
+            show_options=lambda: self.tabs.focus("Options"),
+            show_fixtures=lambda: self.tabs.focus("Fixtures"),
+        )
+
+    def _table(self, name: str, columns: dict[str, int], empty: str) -> RowsView:
+        view = RowsView(name, columns, self._context.theme, empty)
+        view.chosen.connect(lambda index: self._choose(view.rows[index]))
+        return view
+
+    def _choose(self, row: Row) -> None:
+        if row.selector:
+            self.selector_chosen.emit(row.selector)
+
+    def _add_row_actions(self) -> None:
+        for name, text in (("Links", "Copy Address"), ("Images", "Copy Address"), ("Citations", "Copy Citation")):
+            view = self.tables[name]
+            view.addAction(text).triggered.connect(lambda _=False, view=view: self._copy_row(view))
+            view.opened.connect(lambda _, view=view: self._copy_row(view))
+        self.tables["Dropped"].addAction(self._context.commands["keep"])
+        remove = QAction("Remove", self.corrections)
+        remove.setShortcut(QKeySequence.StandardKey.Delete)
+        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        remove.triggered.connect(self._remove_correction)
+        self.corrections.addActions([remove, self._context.commands["remember"], self._context.commands["forget"]])
+
+    def _copy_row(self, view: RowsView) -> None:
+        if row := view.current:
+            QApplication.clipboard().setText(row.copy)
+            self._context.say("Copied.")
+
+    def _remove_correction(self) -> None:
+        if row := self.corrections.current:
+            self._context.session.corrections.remove(row.selector)
+            self._context.session.refresh()
+
+    def _show_status(self) -> None:
+        rendering = self._context.session.rendering
+        self.warnings.withdraw()
+        self.status.setVisible(rendering is not None)
+        self.confidence.setText(f"Confidence {rendering.confidence:.0%}" if rendering else "")
+        if rendering:
+            text, tone = STATUSES[rendering.status]
+            self.status.setText(text)
+            set_tone(self.status, tone)
+            for code, meaning in rendering.warnings.items():
+                remedies = filter(None, map(self._remedy, REMEDIES.get(code, ())))
+                self.warnings.post(code, meaning, "warn", *remedies, dismissible=False)
+
+    def _remedy(self, name: str) -> Remedy | None:
+        session = self._context.session
+        if name == "no_limit":
+            return "Remove the limit", lambda: set_option(session, "max_blocks", None)
+        if name in STRATEGY_NAMES:
+            tried = session.rendering and session.rendering.strategy == name
+            return None if tried else (f"Try “{STRATEGY_NAMES[name]}”", lambda: set_option(session, "strategy", name))
+        action = self._context.commands[name]
+        return (_COMMAND_LABELS[name], action.trigger) if action.isEnabled() else None
+
+    def _show_report(self) -> None:
+        for name, view in self.tables.items():
+            view.show_rows(self._context.session.report.tables.get(name, Rows()))
+            self.tabs.annotate(name, f"{len(view.rows):,}" if view.rows else "")
+
+    def _show_choices(self) -> None:
+        session = self._context.session
+        corrections, rows = session.corrections, []
+        for action, selectors in asdict(corrections.current).items():
+            for selector in selectors:
+                reach = (
+                    f"Every page of {corrections.site}"
+                    if selector in getattr(corrections.saved, action)
+                    else "This page"
+                )
+                rows.append(Row((_CORRECTION_NAMES[action], selector, reach), selector, selector))
+        self.corrections.show_rows(Rows(rows))
+        self.tabs.annotate("Corrections", str(len(rows) or ""))
+        self.tabs.annotate("Options", f"{count} set" if (count := changed_options(session)) else "")

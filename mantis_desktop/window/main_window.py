@@ -1,0 +1,263 @@
+"""The window: its parts, and how they are joined."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
+
+from mantis_core.errors import MantisError
+from mantis_desktop.browser.controller import PageController
+from mantis_desktop.window import dialogs, help
+from mantis_desktop.window.activity import Activity
+from mantis_desktop.window.browser_bar import BrowserBar
+from mantis_desktop.window.code_view import CodeView
+from mantis_desktop.window.commands import Commands
+from mantis_desktop.window.context import Context
+from mantis_desktop.window.diagnostics import DiagnosticsPanel
+from mantis_desktop.window.exporter import Exporter
+from mantis_desktop.window.find_bar import FindBar
+from mantis_desktop.window.fixture_editor import FixtureEditor
+from mantis_desktop.window.fixtures_panel import FixturesPanel
+from mantis_desktop.window.listing import unfold
+from mantis_desktop.window.opener import Opener
+from mantis_desktop.window.output_pane import OutputPane
+from mantis_desktop.window.page_pane import PagePane
+from mantis_desktop.window.runner import Runner
+from mantis_desktop.window.session import Session
+from mantis_desktop.window.settings import Settings, load_settings, save_settings
+from mantis_desktop.window.theme import APPEARANCES, Theme, app_icon
+from mantis_desktop.window.widgets import Notices, column, one_line
+from mantis_desktop.worker import Worker
+
+FIRST_SIZE = (1280, 800)
+FIRST_PANEL_HEIGHT = 215
+SAVE_SETTINGS_MS = 5000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, worker: Worker) -> None:
+        super().__init__()
+        self.context = context = self._make_context(worker)
+        view = QWebEngineView()
+        self.controller = PageController(view, parent=self)
+        self.opener = Opener(context, self.controller)
+        self.exporter = Exporter(context, self.controller, self.opener)
+        self.fixture_editor = FixtureEditor(context, self.opener, self._selected_text)
+        self.bar = BrowserBar(context, self.controller, self.opener)
+        self.page = PagePane(context, view, self.controller, self.opener)
+        self.output = OutputPane(context)
+        self.fixtures = FixturesPanel(context)
+        self.panel = DiagnosticsPanel(context, self.fixtures)
+        self.activity = Activity(context, self.opener, self.exporter.images)
+        self.columns = _splitter(Qt.Orientation.Horizontal, self.page, self.output)
+        self.rows = _splitter(Qt.Orientation.Vertical, self.columns, self.panel)
+        self._lay_out()
+        self._join_parts()
+        self._join_commands()
+        self._show_title()
+        self._stored = self._layout_and_options()
+        self._autosave = QTimer(self, interval=SAVE_SETTINGS_MS)
+        self._autosave.timeout.connect(self._store_settings)
+        self._autosave.start()
+        self.page.welcome.setFocus()  # In the address bar, Ctrl+V would only paste.
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._autosave.stop()
+        self._store_settings()
+        self.context.commands["inspect"].setChecked(False)
+        self.exporter.images.cancel()
+        self.context.runner.close(finishing="save")
+        self.context.errands.close(finishing="expect")
+        self.opener.recents.close()
+        self.output.dispose()
+        self.controller.close()
+        super().closeEvent(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        mime = event.mimeData()
+        # Text dragged inside the window is a slip of the mouse, and must not replace the page.
+        if event.source() is None and (mime.hasUrls() or mime.hasHtml() or mime.hasText() or mime.hasImage()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(self.opener.paste(event.mimeData()))
+
+    def _make_context(self, worker: Worker) -> Context:
+        try:
+            settings, problem = load_settings(), ""
+        except MantisError as error:
+            settings, problem = (
+                Settings(),
+                f"{error} Until then Mantis uses its defaults, and leaves the file as it is.",
+            )
+        theme, runner = Theme(self, settings.appearance), Runner(worker, self)
+        session, notices = Session(runner, settings, self), Notices(theme)
+        self._settings_are_damaged = bool(problem)
+        if problem:
+            notices.post("settings", problem, "warn")
+        return Context(self, settings, theme, Commands(self, theme), session, runner, Runner(Worker(), self), notices)
+
+    def _lay_out(self) -> None:
+        settings = self.context.settings
+        self.setWindowIcon(app_icon())
+        self.setAcceptDrops(True)
+        self.addToolBar(self.bar)
+        self.setCentralWidget(column(self.context.notices, self.rows))
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addPermanentWidget(self.activity)
+        self.rows.setStretchFactor(0, 1)
+        self.rows.setStretchFactor(1, 0)
+        if not self.restoreGeometry(_from_hex(settings.geometry)):
+            self.resize(*FIRST_SIZE)
+        if not self.columns.restoreState(_from_hex(settings.columns)):
+            self.columns.setSizes([self.width(), self.width()])
+        if not self.rows.restoreState(_from_hex(settings.rows)):
+            self.rows.setSizes([self.height() - FIRST_PANEL_HEIGHT, FIRST_PANEL_HEIGHT])
+        self.panel.tabs.show(settings.panel)
+
+    def _join_parts(self) -> None:
+        context, inspector = self.context, self.page.inspector
+        for signal in (self.output.block_reached, self.panel.selector_chosen, self.fixtures.selector_chosen):
+            signal.connect(inspector.point_at)
+        self.panel.selector_chosen.connect(self._show_in_both_panes)
+        inspector.blocks_picked.connect(self.output.select_blocks)
+        self.output.link_clicked.connect(self._follow_link)
+        self.fixtures.open_requested.connect(self.opener.open_fixture)
+        self.fixtures.difference_changed.connect(inspector.show_difference)
+        self.fixture_editor.saved.connect(self._show_fixture)
+        self.opener.page_changed.connect(lambda: self.output.allow_remote_content(False))
+        context.session.failed.connect(context.complain)
+        context.session.rules_failed.connect(lambda problem: context.notices.post("rules", problem, "warn"))
+        context.session.rendered.connect(self._show_title)
+        self.controller.notice.connect(context.say)
+        self.controller.ask_credentials = lambda host, realm: dialogs.ask_credentials(self, host, one_line(realm, 150))
+        for view in (self.page.view, self.output.markdown):
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            view.customContextMenuRequested.connect(lambda point, view=view: self._show_context_menu(view, point))
+
+    def _join_commands(self) -> None:
+        context = self.context
+        context.commands["private"].toggled.connect(self._show_title)
+        context.commands.on(
+            quit=self.close,
+            remote=lambda: self.output.allow_remote_content(True),
+            find=lambda: self._find_bar().begin(),
+            find_next=lambda: self._find_bar().search(),
+            find_previous=lambda: self._find_bar().search(backward=True),
+            copy_citation=self._copy_citation,
+            bookmarklet=lambda: help.offer_bookmarklet(context),
+            about=lambda: help.show_about(context),
+        )
+        choices = QActionGroup(self)
+        for appearance in APPEARANCES:
+            action = context.commands.submenus["appearance"].addAction(f"&{appearance.title()}")
+            action.setCheckable(True)
+            action.setChecked(appearance == context.settings.appearance)
+            action.triggered.connect(lambda _=False, appearance=appearance: self._set_appearance(appearance))
+            choices.addAction(action)
+
+    def _set_appearance(self, appearance: str) -> None:
+        self.context.settings.appearance = appearance
+        self.context.theme.choose(appearance)
+
+    def _show_title(self) -> None:
+        rendering = self.context.session.rendering
+        title = one_line(rendering.title, 100).replace("[*]", "[*][*]") + " – " if rendering and rendering.title else ""
+        self.setWindowTitle(f"{title}Mantis{' (private)' if self.controller.private else ''}")
+
+    def _show_in_both_panes(self, selector: str) -> None:
+        self.page.tabs.show("Page")
+        rendering = self.context.session.rendering
+        if rendering and selector in rendering.selectors:
+            block = rendering.selectors.index(selector)
+            self.output.select_blocks(block, block)
+
+    def _show_fixture(self, path: Path) -> None:
+        if path.is_relative_to(self.fixtures.folder):
+            self.fixtures.run_all()
+        else:
+            self.fixtures.use_folder(path.parent)
+        self.panel.tabs.show("Fixtures")
+        self.opener.open_fixture(path)
+
+    def _follow_link(self, url: str) -> None:
+        if url.startswith(("http://", "https://")):
+            self.opener.open_address(url)
+
+    def _copy_citation(self) -> None:
+        citations = self.panel.tables["Citations"]
+        if citations.hasFocus() and citations.current:
+            citations.opened.emit(citations.currentIndex().row())
+        else:
+            self.exporter.copy_citation(self.output.block)
+
+    def _page_has_focus(self) -> bool:
+        focused = self.focusWidget()
+        return (
+            focused is not None
+            and self.page.isAncestorOf(focused)
+            and self.page.current_view() is not self.page.welcome
+        )
+
+    def _find_bar(self) -> FindBar:
+        return self.page.find_bar if self._page_has_focus() else self.output.find_bar
+
+    def _selected_text(self) -> str:
+        view = self.page.current_view() if self._page_has_focus() else self.output.current_view()
+        if isinstance(view, CodeView):
+            return unfold(view.textCursor().selectedText())
+        return view.selectedText() if isinstance(view, QWebEngineView) else ""
+
+    def _show_context_menu(self, view: QWidget, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if isinstance(view, QWebEngineView):
+            kinds = view.page().WebAction
+            editing = (
+                (kinds.Cut, kinds.Copy, kinds.Paste)
+                if view.lastContextMenuRequest().isContentEditable()
+                else (kinds.Copy,)
+            )
+            menu.addActions([view.pageAction(kind) for kind in editing])
+            names = ("capture_selection", "must_contain", "must_omit", "inspect")
+        else:
+            menu.addAction("Copy", self.output.markdown.copy).setEnabled(bool(self._selected_text()))
+            names = ("copy_citation", "must_contain", "must_omit", "drop")
+        menu.addSeparator()
+        menu.addActions([self.context.commands[name] for name in names])
+        menu.popup(view.mapToGlobal(point))
+
+    def _layout_and_options(self) -> str:
+        settings = self.context.settings
+        settings.geometry, settings.panel = _to_hex(self.saveGeometry()), self.panel.tabs.current
+        settings.columns, settings.rows = _to_hex(self.columns.saveState()), _to_hex(self.rows.saveState())
+        return repr(settings)
+
+    def _store_settings(self) -> None:
+        # After a damaged file, what is in memory is only the defaults: it must not replace a repaired one.
+        if self._settings_are_damaged or (now := self._layout_and_options()) == self._stored:
+            return
+        self._stored = now
+        try:
+            save_settings(self.context.settings)
+        except MantisError as error:
+            self.context.notices.post("settings", f"Your settings were not saved. {error}", "warn")
+
+
+def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
+    for part in parts:
+        splitter.addWidget(part)
+    return splitter
+
+
+def _to_hex(state: QByteArray) -> str:
+    return bytes(state.data()).hex()
+
+
+def _from_hex(text: str) -> QByteArray:
+    return QByteArray.fromHex(text.encode(errors="replace"))

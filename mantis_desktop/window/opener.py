@@ -1,0 +1,257 @@
+"""Every way in: pastes, drops, files, addresses, edits, fixtures and recent captures."""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, QUrl, Signal
+from PySide6.QtWidgets import QApplication
+
+from mantis_core.errors import MantisError
+from mantis_desktop.browser.controller import PageController
+from mantis_desktop.browser.inputs import CaptureOptions, web_url
+from mantis_desktop.clipboard import Pasted, classify_text, read_mime
+from mantis_desktop.files import data_dir
+from mantis_desktop.sources import HTML_SUFFIXES, Source
+from mantis_desktop.window import intake
+from mantis_desktop.window.context import Context
+from mantis_desktop.window.intake import Opened
+from mantis_desktop.window.recents import Recent, Recents, load_recent, new_key
+from mantis_desktop.window.report import Size
+from mantis_desktop.window.widgets import one_line
+
+MAX_TITLE_CHARS = 120
+_MEASURE_HTML = "(html => JSON.stringify([html.length, new Blob([html]).size]))(document.documentElement.outerHTML)"
+
+
+class Opener(QObject):
+    page_changed = Signal()
+    """Another page is on show, or none."""
+    page_ready = Signal()
+    """The page has been captured, or needs no capture."""
+    stage_changed = Signal()
+    _storage_failed = Signal(str)
+
+    def __init__(self, context: Context, controller: PageController) -> None:
+        super().__init__(context.window)
+        self._context, self._session, self._controller = context, context.session, controller
+        self.recents = Recents(data_dir() / "recent", self._storage_failed.emit)
+        self.opened: Opened | None = None
+        self.browsing = False
+        self.stage = ""
+        """What the browser is busy with, in plain words."""
+        self.edited = False
+        """The page on show came from the Source tab."""
+        self._recent_key: str | None = None
+        self._selection_wanted = False
+        self._same_page = False
+        self._started_at = 0.0
+        self._storage_failed.connect(context.complain)
+        controller.started.connect(self._on_started)
+        controller.progress.connect(self._set_stage)
+        controller.captured.connect(self._on_captured)
+        controller.failed.connect(self._on_failed)
+        self._session.rendered.connect(self._name_recent)
+        self._session.options_changed.connect(self._pass_options)
+        self._pass_options()
+
+    @property
+    def can_capture(self) -> bool:
+        return self.browsing or (self.opened is not None and self.opened.source is None)
+
+    def paste(self, mime: QMimeData | None = None) -> bool:
+        try:
+            pasted = read_mime(mime or QApplication.clipboard().mimeData() or QMimeData())
+        except MantisError as error:
+            self._context.complain(str(error))
+            return False
+        self.open(pasted)
+        return True
+
+    def open(self, pasted: Pasted, *, remember: bool = True) -> None:
+        if pasted.kind == "url":
+            self.open_address(pasted.text)
+            return
+        if len(pasted.paths) > 1:
+            for path in reversed(pasted.paths[1:]):
+                self._remember(new_key(), Pasted("files", paths=(path,)))
+            self._context.say("Opened the first file. The window shows one page; mantis convert takes many.")
+            pasted = Pasted("files", paths=pasted.paths[:1])
+        self._leave_page()
+        if remember:
+            self._recent_key = self._remember(new_key(), pasted)
+        self._prepare(intake.open_pasted, pasted)
+
+    def open_address(self, text: str) -> None:
+        """An address, or the path of a file."""
+        if (path := _local_path(text.strip())) is not None:
+            self.open(Pasted("files", paths=(path,)))
+            return
+        try:
+            url = web_url(text.strip())
+        except MantisError as error:
+            self._context.complain(str(error))
+            return
+        self.navigate(lambda: self._controller.load_url(url))
+
+    def navigate(self, go: Callable[[], object]) -> None:
+        self._context.runner.cancel("open")
+        self.browsing = True
+        go()
+
+    def open_fixture(self, path: Path) -> None:
+        self._leave_page()
+        self._prepare(intake.open_fixture, path)
+
+    def open_recent(self, key: str) -> None:
+        self._context.runner.run(
+            "open",
+            load_recent,
+            self.recents.folder,
+            key,
+            done=lambda pasted: self.open(pasted, remember=False),
+            failed=self._context.complain,
+        )
+
+    def open_edit(self, text: str) -> None:
+        """Convert the Source tab's text. It is the same page still, so its corrections stay."""
+        original = self.opened.original if self.opened else None
+        is_html = self.browsing or (original is not None and original.kind == "html" and not self.edited)
+        url = original.url if original else self._controller.address if self.browsing else None
+        pasted = Pasted("html", text) if is_html else classify_text(text)
+        if pasted.kind == "text" and self.opened and self.opened.source is None:
+            pasted = Pasted("html", text)  # Markup that is half typed, or half deleted.
+        kind = "rich_text" if self.opened and self.opened.rich_text else pasted.kind
+        pasted = Pasted(kind, pasted.text, pasted.url or url)
+        self._recent_key = self._remember(self._recent_key if self.edited and self._recent_key else new_key(), pasted)
+        self.edited = True
+        self._controller.cancel()
+        self._context.notices.withdraw("problem")
+        self._prepare(intake.open_pasted, pasted)
+
+    def close_page(self) -> None:
+        self._leave_page()
+        self._controller.load_document(intake.BLANK, capture=False)
+
+    def capture(self, how: Callable[[], object], *, selection: bool = False) -> None:
+        """Capture the page on show again, by one of the controller's methods."""
+        self._context.notices.withdraw("problem")
+        self._selection_wanted, self._started_at = selection, time.perf_counter()
+        self._on_same_page(how)
+
+    def reload(self) -> None:
+        if self.opened:
+            self._show(self.opened)
+        elif self.browsing:
+            self._session.source = None
+            self._session.blank()
+            self.capture(self._controller.reload)
+
+    def cancel(self) -> None:
+        self._controller.cancel()
+        self._set_stage("")
+
+    def _pass_options(self) -> None:
+        self._controller.options = CaptureOptions(block_ads=self._session.extract.block_ads)
+
+    def _leave_page(self) -> None:
+        self._context.runner.cancel("open")
+        self.cancel()
+        self._reset(browsing=False)
+
+    def _reset(self, *, browsing: bool) -> None:
+        self.opened, self.browsing, self.edited, self._recent_key = None, browsing, False, None
+        self._selection_wanted, self._started_at = False, time.perf_counter()
+        self._context.notices.withdraw("problem", "rules")
+        self._session.clear()
+        self.page_changed.emit()
+
+    def _prepare(self, function: Callable[..., Opened], argument: object) -> None:
+        self._context.runner.run("open", function, argument, done=self._show, failed=self._session.fail)
+
+    def _show(self, opened: Opened) -> None:
+        self.opened, self.browsing, self._started_at = opened, False, time.perf_counter()
+        self._selection_wanted = False
+        self._session.raw_size = opened.size if opened.original.kind == "html" else None
+        if opened.fixture:
+            self._session.use_fixture(opened.fixture)
+        self._on_same_page(lambda: self._controller.load_document(opened.document, capture=opened.source is None))
+        self.page_changed.emit()
+        if opened.source:
+            self._set_stage("")
+            self._session.convert(opened.source)
+
+    def _on_same_page(self, request: Callable[[], object]) -> None:
+        self._same_page = True
+        try:
+            request()
+        finally:
+            self._same_page = False
+
+    def _is_leaving(self) -> bool:
+        """Whether the browser still holds a page that the user has left, and whose news is stale."""
+        return "open" in self._context.runner.channels or not (self.browsing or self.opened)
+
+    def _on_started(self) -> None:
+        if self._is_leaving():
+            return
+        if not self._same_page:
+            self._reset(browsing=True)
+        self._set_stage("Loading")
+
+    def _set_stage(self, stage: str) -> None:
+        self.stage = "" if self._is_leaving() else stage
+        self.stage_changed.emit()
+
+    def _on_captured(self, snapshot: str) -> None:
+        if not self._is_leaving() and self.can_capture:
+            url = self._controller.address or None
+            self._session.capture_seconds = time.perf_counter() - self._started_at
+            self._session.convert(Source("snapshot", snapshot, url))
+            if self._selection_wanted:
+                self._recent_key = None
+            if self.browsing or self._selection_wanted:
+                self._recent_key = self._remember(self._recent_key or new_key(), Pasted("snapshot", snapshot, url))
+            if self.browsing:
+                self._controller.run_script(_MEASURE_HTML, self._note_size)
+            self.page_ready.emit()
+        self._set_stage("")
+
+    def _note_size(self, measures: object) -> None:
+        if self.browsing and isinstance(measures, str) and measures:
+            self._session.raw_size = Size(*json.loads(measures))
+
+    def _on_failed(self, error: MantisError) -> None:
+        self._set_stage("")
+        if self._is_leaving() or getattr(error, "code", "") == "cancelled":
+            return
+        if not self._selection_wanted:
+            self._session.source = None
+            self._session.blank()
+        self._context.complain(str(error), ("Try again", self.reload))
+
+    def _remember(self, key: str, pasted: Pasted) -> str | None:
+        if self._controller.private:
+            return None
+        title = pasted.paths[0].name if pasted.paths else pasted.url or "Untitled paste"
+        browsed = self.browsing and pasted.kind == "snapshot" and not self._selection_wanted
+        self.recents.add(Recent(key, title, pasted.kind, pasted.url, browsed), pasted)
+        return key
+
+    def _name_recent(self) -> None:
+        if self._recent_key and (rendering := self._session.rendering) and rendering.title:
+            self.recents.rename(self._recent_key, one_line(rendering.title, MAX_TITLE_CHARS))
+
+
+def _local_path(text: str) -> Path | None:
+    if text.lower().startswith("file:"):
+        return Path(QUrl(text).toLocalFile())
+    if "://" in text:
+        return None
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+    named_as_file = (
+        path.is_absolute() or text.startswith(".") or ("/" not in text and path.suffix.lower() in HTML_SUFFIXES)
+    )
+    return path.absolute() if named_as_file or os.path.isfile(path) else None  # noqa: PTH113 (never raises)

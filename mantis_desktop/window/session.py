@@ -1,0 +1,135 @@
+"""The held capture, its options, and what the worker has made of them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from mantis_core.errors import MantisError
+from mantis_core.fixtures import Fixture
+from mantis_core.options import ExtractOptions, MarkdownOptions
+from mantis_desktop.sources import Source
+from mantis_desktop.window import jobs
+from mantis_desktop.window.corrections import Corrections, rule_in
+from mantis_desktop.window.jobs import Job, Rendering
+from mantis_desktop.window.report import Report, Size
+from mantis_desktop.window.runner import Runner
+from mantis_desktop.window.settings import Settings
+
+
+class Session(QObject):
+    rendered = Signal()
+    """`rendering` is new, or is None again."""
+    reported = Signal()
+    options_changed = Signal()
+    """The options, the corrections or the open fixture changed."""
+    failed = Signal(str)
+    rules_failed = Signal(str)
+
+    def __init__(self, runner: Runner, settings: Settings, parent: QObject) -> None:
+        super().__init__(parent)
+        self._runner, self._settings = runner, settings
+        self._fixture_options: ExtractOptions | None = None
+        self._waiting: list[Callable[[Rendering], object]] = []
+        self.source: Source | None = None
+        self.shown: Job | None = None
+        """The job that `rendering` came from."""
+        self.rendering: Rendering | None = None
+        self.report = Report()
+        self.corrections = Corrections()
+        self.fixture: Fixture | None = None
+        self.raw_size: Size | None = None
+        self.capture_seconds: float | None = None
+
+    @property
+    def extract(self) -> ExtractOptions:
+        """An open fixture's options stand in for the user's own, which they must not overwrite."""
+        return self._fixture_options or self._settings.extract
+
+    @property
+    def markdown(self) -> MarkdownOptions:
+        return self._settings.markdown
+
+    @property
+    def job(self) -> Job | None:
+        return Job(self.source, self.corrections.applied_to(self.extract), self.markdown) if self.source else None
+
+    @property
+    def fixture_is_tuned(self) -> bool:
+        """Whether the options or corrections in use differ from those that the open fixture has stored."""
+        stored = self.fixture.options if self.fixture else None
+        return stored is not None and (self.extract, self.corrections.current) != (_plain(stored), rule_in(stored))
+
+    def clear(self) -> None:
+        """Forget the page: what comes next is another one."""
+        self.source = self.fixture = self._fixture_options = self.raw_size = self.capture_seconds = None
+        self.corrections = Corrections()
+        self.blank()
+        self.options_changed.emit()
+
+    def blank(self) -> None:
+        self._runner.cancel("render", "report")
+        self._waiting.clear()
+        self.shown, self.rendering, self.report = None, None, Report()
+        self.rendered.emit()
+        self.reported.emit()
+
+    def convert(self, source: Source) -> None:
+        self.source = source
+        self._follow_site(source.url)
+        self.refresh()
+
+    def use_fixture(self, fixture: Fixture) -> None:
+        self.fixture = fixture
+        self._fixture_options = _plain(fixture.options)
+        self.corrections = Corrections(rule_in(fixture.options))
+        self.options_changed.emit()
+
+    def set_options(self, extract: ExtractOptions, markdown: MarkdownOptions) -> None:
+        if self.fixture:
+            self._fixture_options = extract
+        else:
+            self._settings.extract = extract
+        self._settings.markdown = markdown
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Render the held capture again, with the options and corrections as they are now."""
+        self.options_changed.emit()
+        if job := self.job:
+            self._runner.cancel("report")
+            self._runner.run("render", jobs.render, job, done=lambda result: self._show(job, result), failed=self.fail)
+
+    def when_rendered(self, callback: Callable[[Rendering], object]) -> None:
+        """Call once, with this page's next rendering."""
+        self._waiting.append(callback)
+
+    def fail(self, problem: str) -> None:
+        self.blank()
+        self.failed.emit(problem)
+
+    def _follow_site(self, url: str | None) -> None:
+        try:
+            self.corrections.follow(url)
+        except MantisError as error:
+            self.rules_failed.emit(f"No site rule was applied. {error}")
+
+    def _show(self, job: Job, rendering: Rendering) -> None:
+        self._follow_site(rendering.url)  # A saved file or a snapshot names its address only inside.
+        if job != self.job:
+            self.refresh()
+            return
+        self.shown, self.rendering = job, rendering
+        self.rendered.emit()
+        self.options_changed.emit()
+        self._runner.run("report", jobs.report, job, done=self._show_report, failed=self.failed.emit)
+        while self._waiting:
+            self._waiting.pop(0)(rendering)
+
+    def _show_report(self, report: Report) -> None:
+        self.report = report
+        self.reported.emit()
+
+
+def _plain(options: ExtractOptions) -> ExtractOptions:
+    return replace(options, keep=None, exclude=None, only=None, rule_name=None)
