@@ -1,0 +1,55 @@
+"""The library's ways in."""
+
+from dataclasses import replace
+from typing import Any
+
+from mantis_core.article import Article
+from mantis_core.extraction import extract
+from mantis_core.layout import lay_out
+from mantis_core.options import ExtractOptions
+from mantis_core.page import Page
+from mantis_core.readers.html import read_html
+from mantis_core.readers.text import markdown_as_html, prose_as_html
+from mantis_core.select.choice import choose_page
+from mantis_core.select.profile import Profile, profile_of
+
+
+def from_html(html: str | bytes, url: str | None = None, strategy: str = "auto", **options: Any) -> Article:
+    """Converts HTML without running its scripts. The further keywords are the fields of `ExtractOptions`."""
+    chosen = ExtractOptions(strategy, **options)
+    return extract(read_html(html, url), chosen)
+
+
+def from_snapshot(snapshot: str | bytes, strategy: str = "auto", **options: Any) -> Article:
+    """Converts the JSON text that the walker made of a rendered page."""
+    from mantis_core.readers.snapshot import read_snapshot
+
+    chosen = ExtractOptions(strategy, **options)
+    return extract(read_snapshot(snapshot), chosen)
+
+
+def from_text(text: str, url: str | None = None, strategy: str = "auto", **options: Any) -> Article:
+    """Converts plain prose, keeping its lines."""
+    return extract(_as_fragment(prose_as_html(text), url), ExtractOptions(strategy, **options))
+
+
+def from_markdown(text: str, url: str | None = None, strategy: str = "auto", **options: Any) -> Article:
+    return extract(_as_fragment(markdown_as_html(text), url), ExtractOptions(strategy, **options))
+
+
+def _as_fragment(html: str, url: str | None) -> Page:
+    return replace(read_html(html, url), is_fragment=True, mode="paste")
+
+
+def analyze(html: str | bytes) -> Profile:
+    """The shape of a page without its furniture, and the measures behind it."""
+    layout = lay_out(read_html(html, None))
+    return profile_of(layout, [box for box, kept in enumerate(choose_page(layout).keeps) if kept])
+
+
+def walker_script() -> str:
+    """A JavaScript expression that evaluates to a snapshot of the page that it runs in."""
+    from importlib.resources import files
+
+    walker = files("mantis_resources").joinpath("js", "walker.js").read_text(encoding="utf-8")
+    return walker.rstrip().removesuffix(";") + "()"

@@ -1,0 +1,44 @@
+"""Why an extraction came out as it did, and what its warnings mean."""
+
+from dataclasses import dataclass, field
+
+WARNINGS = {
+    "low_confidence": "Mantis is not sure that it chose the right content.",
+    "ambiguous_scope": "Two parts of the page were nearly as likely to be the content.",
+    "high_link_density": "What was kept is mostly links, so it may be navigation.",
+    "no_content_scope": "Nothing stood out as the content, so the whole page was used.",
+    "low_coverage": "Much of the page's visible prose was left out.",
+    "empty_content": "No content was found.",
+    "short_content": "Only one block of content was found.",
+    "content_not_mounted": "The content had not appeared yet, or only part of a long list was there.",
+    "blocks_truncated": "The limit on blocks cut the content short.",
+    "http_error": "The server answered with an error status.",
+    "bot_wall": "The site showed a challenge or captcha page instead of its content.",
+    "settle_timeout": "The page was still changing when time ran out.",
+}
+SUGGEST_MISSING_CONTENT = frozenset(WARNINGS) - {"no_content_scope", "high_link_density", "empty_content"}
+
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    selector: str
+    reason: str
+    kind: str
+    """`hidden`, `furniture`, `score`, `rule`, `duplicate`, `ad`, `cookie_banner`, `chat` or `popup`."""
+    score: float | None = None
+    """The model's estimate, from 0 to 1, that the part is content."""
+    excerpt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostics:
+    strategy: str = "all"
+    strategies_attempted: list[str] = field(default_factory=list)
+    escalation_rejected: bool = False
+    coverage: float = 1.0
+    archetype: str = "article"
+    lazy_mount_suspicion: bool = False
+    link_density: float = 0.0
+    scope: str = "body"
+    rule: str | None = None
+    dropped: list[Dropped] = field(default_factory=list)

@@ -1,0 +1,99 @@
+"""The one way from a Page to an Article: lay out, select, structure, assess."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from mantis_core import trimming
+from mantis_core.article import Article
+from mantis_core.diagnostics import WARNINGS, Diagnostics, Dropped
+from mantis_core.layout import Layout, lay_out
+from mantis_core.metadata import read_metadata
+from mantis_core.options import ExtractOptions
+from mantis_core.page import Element, Page, text_of
+from mantis_core.select import Selection, select
+from mantis_core.select.liveness import liveness_warnings
+from mantis_core.select.profile import profile_of
+from mantis_core.select.reasons import EXCERPT_CHARS
+from mantis_core.select.removal import Removal
+from mantis_core.selectors import Locator
+from mantis_core.structure import build_tree
+from mantis_core.views import flat_blocks
+
+_MIN_CHARS_OF_ONE_BLOCK = 500
+"""One table, listing or letter can be a whole page's content."""
+
+
+def extract(page: Page, options: ExtractOptions) -> Article:
+    if options.fragment is not None:
+        mode = page.mode if page.mode == "selection" else "paste" if options.fragment else "page"
+        page = replace(page, is_fragment=options.fragment, mode=mode)
+    layout = lay_out(page)
+    locator = Locator(page.root, page.selectors)
+    selection = select(page, layout, locator, options)
+    metadata = read_metadata(page.root, page.url, page.base_url)
+    tree = build_tree(page, layout, selection.looks, locator, options)
+    warnings = {*page.capture_warnings, *selection.choice.warnings}
+    if not page.is_fragment:
+        tree = trimming.without_masthead(tree, metadata.title, metadata.byline) or tree
+        warnings.update(liveness_warnings(page, layout))
+    if options.min_text_length:
+        tree = trimming.without_short_paragraphs(tree, options.min_text_length)
+    if options.max_blocks is not None and len(flat_blocks(tree)) > options.max_blocks:
+        tree = trimming.first_blocks(tree, options.max_blocks)
+        warnings.add("blocks_truncated")
+    article = Article(
+        tree,
+        **{name: getattr(metadata, name) for name in metadata.__slots__},
+        url=page.url,
+        captured_at=page.captured_at or datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z"),
+        capture_mode=page.mode,
+        is_fragment=page.is_fragment,
+        selection=page.selection,
+        confidence=selection.choice.confidence if tree else 0.0,
+        diagnostics=_diagnose(layout, selection, locator, options, "content_not_mounted" in warnings),
+    )
+    if not article.blocks:
+        warnings.add("empty_content")
+    elif len(article.blocks) == 1 and not page.is_fragment and len(article.text) < _MIN_CHARS_OF_ONE_BLOCK:
+        warnings.add("short_content")
+    article.warnings.extend(code for code in WARNINGS if code in warnings)
+    return article
+
+
+def _diagnose(
+    layout: Layout, selection: Selection, locator: Locator, options: ExtractOptions, is_unmounted: bool
+) -> Diagnostics:
+    choice, kept = selection.choice, selection.kept_boxes
+    visible_chars = sum(map(len, layout.texts))
+    kept_chars = sum(len(layout.texts[box]) for box in kept)
+    hidden = [Removal(element, reason, "hidden", excerpt=text_of(element)) for element, reason in layout.hidden]
+    return Diagnostics(
+        strategy=choice.strategy,
+        strategies_attempted=choice.attempted or [choice.strategy],
+        escalation_rejected=len(choice.attempted) > 1 and choice.attempted[0] == choice.strategy,
+        coverage=round(kept_chars / visible_chars, 3) if visible_chars else 0.0,
+        archetype="shell"
+        if is_unmounted and not kept_chars
+        else choice.archetype or profile_of(layout, kept).archetype,
+        lazy_mount_suspicion=is_unmounted,
+        link_density=round(sum(layout.link_chars[box] for box in kept) / max(1, kept_chars), 3),
+        scope=locator.selector(_scope(layout, kept)),
+        rule=options.rule_name,
+        dropped=[_report(removal, locator) for removal in selection.removals + [h for h in hidden if h.excerpt]],
+    )
+
+
+def _scope(layout: Layout, kept: list[int]) -> Element:
+    """The smallest box around everything that was kept."""
+    with_text = [box for box in kept if layout.texts[box]] or [0]
+    box = with_text[0]
+    while layout.ends[box] <= with_text[-1]:
+        box = layout.parents[box]
+    return layout.elements[box]
+
+
+def _report(removal: Removal, locator: Locator) -> Dropped:
+    excerpt = text_of(removal.element) if removal.excerpt is None else removal.excerpt
+    return Dropped(
+        locator.selector(removal.element), removal.reason, removal.kind, removal.score, excerpt[:EXCERPT_CHARS]
+    )

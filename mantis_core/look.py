@@ -1,0 +1,146 @@
+"""How an element is drawn, as bits of one integer: its "look".
+
+Both readers give the same bits, one from computed styles and one from what it can read of the CSS, so
+every later rule is written once. They are plain integers because `enum.IntFlag` is many times slower.
+"""
+
+BLOCK = 1 << 0
+BOX = 1 << 1
+"""A box of its own within a line: an inline block, a cell, a short flex item."""
+NOT_DISPLAYED = 1 << 2
+FLEX = 1 << 3
+GRID = 1 << 4
+COLUMN = 1 << 5
+FLOAT = 1 << 6
+MUTE = 1 << 7
+"""Its own text and pictures are left out, though its children may show."""
+
+BOLD = 1 << 8
+NOT_BOLD = 1 << 9
+ITALIC = 1 << 10
+NOT_ITALIC = 1 << 11
+STRIKE = 1 << 12
+SUPERSCRIPT = 1 << 13
+SUBSCRIPT = 1 << 14
+MONOSPACE = 1 << 15
+KEEPS_SPACES = 1 << 16
+KEEPS_LINES = 1 << 17
+COLLAPSES_LINES = 1 << 18
+
+INVISIBLE = 1 << 19
+ZERO_FONT = 1 << 20
+CLEAR_INK = 1 << 21
+# Each of these undoes, for a descendant, the inherited bit three places below it.
+VISIBLE = 1 << 22
+SIZED_FONT = 1 << 23
+INKED = 1 << 24
+UNDO_SHIFT = 3
+
+TRANSPARENT = 1 << 25
+CLIPPED = 1 << 26
+FAR_OFFSET = 1 << 27
+FAR_INDENT = 1 << 28
+NO_HEIGHT = 1 << 29
+NO_WIDTH = 1 << 30
+CROPS = 1 << 31
+SCREEN_READER_ONLY = 1 << 32
+ABSOLUTE = 1 << 33
+FIXED = 1 << 34
+STICKY = 1 << 35
+PAINTED_TEXT = 1 << 36
+"""`background-clip: text`, which shows letters whose own colour is transparent."""
+PADDED = 1 << 37
+
+CENTER = 1 << 38
+RIGHT = 1 << 39
+UNSELECTABLE = 1 << 40
+PROPORTIONAL = 1 << 41
+
+DISPLAY = BLOCK | BOX | NOT_DISPLAYED | FLEX | GRID
+UNSEEN_TEXT = INVISIBLE | ZERO_FONT | CLEAR_INK
+TEXT_STYLE = BOLD | NOT_BOLD | ITALIC | NOT_ITALIC | STRIKE | SUPERSCRIPT | SUBSCRIPT | MONOSPACE | PROPORTIONAL
+WHITE_SPACE = KEEPS_SPACES | KEEPS_LINES | COLLAPSES_LINES
+OUT_OF_FLOW = ABSOLUTE | FIXED
+MAY_CONCEAL = (
+    NOT_DISPLAYED | TRANSPARENT | CLIPPED | FAR_OFFSET | FAR_INDENT | NO_HEIGHT | NO_WIDTH | SCREEN_READER_ONLY
+)
+
+BLOCK_TAGS = frozenset(
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "body",
+        "caption",
+        "center",
+        "dd",
+        "details",
+        "dialog",
+        "dir",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figcaption",
+        "figure",
+        "footer",
+        "form",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "hgroup",
+        "hr",
+        "html",
+        "legend",
+        "li",
+        "listing",
+        "main",
+        "menu",
+        "nav",
+        "ol",
+        "p",
+        "plaintext",
+        "pre",
+        "search",
+        "section",
+        "summary",
+        "table",
+        "tbody",
+        "td",
+        "tfoot",
+        "th",
+        "thead",
+        "tr",
+        "ul",
+        "xmp",
+    ]
+)
+TAG_LOOKS = (
+    dict.fromkeys(BLOCK_TAGS, BLOCK)
+    | dict.fromkeys(("button", "text", "foreignobject", "marquee"), BOX)
+    | {"noscript": NOT_DISPLAYED}
+)
+
+
+def concealment(look: int, scripts_ran: bool) -> str | None:
+    """Why a reader can see nothing of an element with this look, or None if it shows."""
+    if look & NOT_DISPLAYED:
+        return "Hidden: it is not displayed"
+    if look & SCREEN_READER_ONLY:
+        return "Hidden: it is for screen readers only"
+    if look & CLIPPED:
+        return "Hidden: it is clipped away"
+    if look & FAR_INDENT or (look & FAR_OFFSET and look & OUT_OF_FLOW):
+        return "Hidden: it lies off the screen"
+    # Padding gives a box of no height its room: that is how pictures keep their aspect ratio.
+    if look & CROPS and (look & NO_WIDTH or (look & NO_HEIGHT and not look & PADDED)):
+        return "Hidden: it has no size"
+    waits_to_fade_in = not scripts_ran and look & BLOCK and not look & (OUT_OF_FLOW | NO_HEIGHT | NO_WIDTH)
+    if look & TRANSPARENT and not waits_to_fade_in:
+        return "Hidden: it is transparent"
+    return None

@@ -1,0 +1,75 @@
+"""Finds each formula once, however many times its renderer drew it."""
+
+import re
+from typing import NamedTuple
+
+from mantis_core.page import Element
+
+_WRAPPER_CLASS = re.compile(r"katex|mwe-math|mathjax|mjx[-_]", re.IGNORECASE)
+_DISPLAY_CLASS = re.compile(r"katex-display|math-display|element-block|mathjax\w*_display|mjxc-display", re.IGNORECASE)
+_STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style\s*(.*)\}\Z", re.DOTALL)
+_COMMENT = re.compile(r"(?<!\\)%[^\n]*")
+
+
+class Formula(NamedTuple):
+    tex: str
+    display: bool
+
+
+def find_formulas(body: Element) -> dict[Element, Formula | None]:
+    """The outermost element of each formula that has MathML or a TeX script. Drawn copies map to None."""
+    formulas: dict[Element, Formula | None] = {}
+    for element in body.iter("math", "script"):
+        if element.tag == "math":
+            outermost, display = _outermost_wrapper(element)
+            if outermost not in formulas and (formula := make_formula(_tex_of(element), display)):
+                formulas[outermost] = formula
+        elif (kind := element.get("type", "")).startswith("math/tex"):
+            formulas[element] = make_formula(element.text or "", "mode=display" in kind)
+            formulas.update(dict.fromkeys(_drawn_copies(element)))
+    return formulas
+
+
+def make_formula(tex: str, display: bool) -> Formula | None:
+    tex = tex.strip()
+    if wrapped := _STYLE_WRAPPER.match(tex):
+        tex = wrapped[1]
+    if display:
+        tex = "\n".join(filter(None, map(str.strip, tex.splitlines())))
+    else:
+        tex = " ".join(_COMMENT.sub("", tex).split())
+    return Formula(tex, display) if tex else None
+
+
+def _outermost_wrapper(math: Element) -> tuple[Element, bool]:
+    outermost, display = math, math.get("display") == "block"
+    for ancestor in math.iterancestors():
+        classes = ancestor.get("class", "")
+        is_wrapper = str(ancestor.tag).startswith("mjx-") or _WRAPPER_CLASS.match(classes)
+        if not is_wrapper or (ancestor.text or "").strip() or (outermost.tail or "").strip():
+            break
+        if sum(1 for _ in zip(ancestor.iter("math"), range(2), strict=False)) > 1:
+            break
+        outermost = ancestor
+        display = display or ancestor.get("display") == "true" or bool(_DISPLAY_CLASS.search(classes))
+    return outermost, display
+
+
+def _tex_of(math: Element) -> str:
+    for annotation in math.iter("annotation"):
+        if "tex" in annotation.get("encoding", "").lower() and annotation.text:
+            return annotation.text
+    if given := math.get("alttext") or math.get("data-latex"):
+        return given
+    from mantis_core.maths.mathml import mathml_to_tex
+
+    return mathml_to_tex(math)
+
+
+def _drawn_copies(script: Element) -> list[Element]:
+    copies = []
+    for sibling in script.itersiblings(preceding=True):
+        if (sibling.tail or "").strip() or not _WRAPPER_CLASS.match(sibling.get("class", "")):
+            break
+        copies.append(sibling)
+    return copies

@@ -1,0 +1,60 @@
+"""The Page: one lxml tree, whichever reader made it, with what is known of its rendering."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from lxml import etree
+
+Element = etree._Element
+Rect = tuple[float, float, float, float]
+Styler = Callable[[Element, str, str, Sequence[str]], int]
+"""Gives an element's look from the element, its tag, its class attribute and its attribute names."""
+
+
+@dataclass(slots=True)
+class Page:
+    root: Element
+    body: Element
+    look_of: Styler
+    url: str | None = None
+    base_url: str | None = None
+    is_fragment: bool = False
+    mode: str = "page"
+    scripts_ran: bool = False
+    lacks_styles: bool = False
+    """It links to style sheets that were not read, so boxes may be laid out in ways that are unknown here."""
+    captured_at: str | None = None
+    selection: str | None = None
+    capture_warnings: tuple[str, ...] = ()
+    viewport: tuple[float, float] | None = None
+    rects: dict[Element, Rect] = field(default_factory=dict)
+    """Boxes in document coordinates: x, y, width, height. Snapshots only."""
+    selectors: dict[Element, str] = field(default_factory=dict)
+    """Selectors that can't be derived from the tree, as inside shadow roots and frames."""
+    frame_bases: dict[Element, str] = field(default_factory=dict)
+    current_sources: dict[Element, str] = field(default_factory=dict)
+
+
+_NOT_TEXT = frozenset(("script", "style", "template", "svg", "select", "textarea", "iframe"))
+
+
+def text_of(element: Element) -> str:
+    """All the text below an element, whether it shows or not, on one line."""
+    if not len(element):
+        return " ".join((element.text or "").split())
+    parts: list[str] = []
+    _collect_text(element, parts)
+    return " ".join("".join(parts).split())
+
+
+def _collect_text(element: Element, parts: list[str]) -> None:
+    parts.append(element.text or "")
+    for child in element:
+        if child.tag not in _NOT_TEXT:
+            _collect_text(child, parts)
+        parts.append(child.tail or "")
+
+
+def tag_of(element: Element) -> str:
+    """The tag as a string: a Page holds no comments, whose tags lxml gives as functions."""
+    return element.tag  # type: ignore[return-value]

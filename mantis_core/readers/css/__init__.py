@@ -1,0 +1,1 @@
+"""What can be known of rendering from CSS text."""

@@ -1,0 +1,144 @@
+"""CSS declarations, inline or computed, as changes to a look."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mantis_core import look as L
+
+FAR_AWAY_PIXELS = 900
+_PIXELS_PER_UNIT = {"em": 16.0, "rem": 16.0, "pt": 4 / 3, "vw": 12.8, "vh": 8.0, "%": 1.0, "in": 96.0, "cm": 38.0}
+_LENGTH = re.compile(r"(-?\d*\.?\d+(?:e[+-]?\d{1,2})?)([a-z%]*)\Z")
+_MONOSPACE_FAMILY = re.compile(r"mono(?!type|ton)|courier|consol|menlo|monaco|\bcode\b|typewriter|fixedsys")
+_CLEAR_COLOUR = re.compile(r"transparent|(?:rgba|hsla)\([^)]*,\s*0(?:\.0+)?\s*\)|\w+\([^)]*/\s*0%?\s*\)|#\w{6}00")
+_EMPTY_CLIP = re.compile(r"rect\((?:\s*[01](?:px)?\s*,?){4}\)|inset\((?:50|100)%|circle\(0(?:px|%)?[ )]")
+_NO_SCALE = re.compile(r"scale[xy]?\(0[,)]|matrix\(0, 0, 0, 0,")
+_DISPLAYS = {
+    "none": L.NOT_DISPLAYED,
+    "inline": 0,
+    "contents": 0,
+    "initial": 0,
+    "unset": 0,
+    "ruby": 0,
+    "ruby-text": 0,
+    "math": 0,
+    "flex": L.BLOCK | L.FLEX,
+    "grid": L.BLOCK | L.GRID,
+    "inline-flex": L.BOX | L.FLEX,
+    "inline-block": L.BOX,
+    "inline-grid": L.BOX,
+    "inline-table": L.BOX,
+    "table-cell": L.BOX,
+}
+_WHITE_SPACES = dict.fromkeys(("pre", "pre-wrap", "break-spaces", "preserve"), L.KEEPS_SPACES | L.KEEPS_LINES) | {
+    "pre-line": L.KEEPS_LINES,
+    "preserve-breaks": L.KEEPS_LINES,
+}
+
+
+class Change(NamedTuple):
+    """Sets the bits of `mask` to those of `bits`."""
+
+    mask: int = 0
+    bits: int = 0
+
+    def apply(self, look: int) -> int:
+        return look & ~self.mask | self.bits
+
+
+def pixels(value: str) -> float | None:
+    found = _LENGTH.match(value)
+    return float(found[1]) * _PIXELS_PER_UNIT.get(found[2], 1.0) if found else None
+
+
+def _at_most(value: str, limit: float) -> bool:
+    length = pixels(value)
+    return length is not None and length <= limit and (length <= 0 or not value.endswith("%"))
+
+
+def _weight(value: str) -> int:
+    heavy = int(value) >= 600 if value.isdecimal() and len(value) < 5 else value.startswith("bold")
+    return L.BOLD if heavy else L.NOT_BOLD
+
+
+def _family(value: str) -> int:
+    first, _, rest = value.partition(",")
+    return L.MONOSPACE if _MONOSPACE_FAMILY.search(first) or rest.endswith("monospace") else L.PROPORTIONAL
+
+
+def _font(value: str) -> int:
+    words = value.split()
+    weight = L.BOLD if any(word in ("bold", "600", "700", "800", "900") for word in words) else L.NOT_BOLD
+    size = L.ZERO_FONT if value.startswith("0/") else L.SIZED_FONT
+    return weight | size | (L.ITALIC if "italic" in words else L.NOT_ITALIC) | _family(value)
+
+
+def _font_size(value: str) -> int:
+    if value.endswith(("em", "%")) and not value.endswith("rem"):
+        return L.ZERO_FONT if _at_most(value, 0) else 0
+    return L.ZERO_FONT if _at_most(value, 1) else L.SIZED_FONT
+
+
+def _when(bit: int, test: Callable[[str], object]) -> tuple[int, Callable[[str], int]]:
+    return bit, lambda value: bit if test(value) else 0
+
+
+def _one_of(mask: int, values: dict[str, int], otherwise: int = 0) -> tuple[int, Callable[[str], int]]:
+    return mask, lambda value: values.get(value, otherwise)
+
+
+_WEIGHT, _SLANT, _FAMILY = L.BOLD | L.NOT_BOLD, L.ITALIC | L.NOT_ITALIC, L.MONOSPACE | L.PROPORTIONAL
+_PROPERTIES: dict[str, tuple[int, Callable[[str], int]]] = {
+    "display": _one_of(L.DISPLAY, _DISPLAYS, L.BLOCK),
+    "visibility": _one_of(L.INVISIBLE | L.VISIBLE, {"hidden": L.INVISIBLE, "collapse": L.INVISIBLE}, L.VISIBLE),
+    "opacity": _when(L.TRANSPARENT, lambda value: _at_most(value, 0.02)),
+    "position": _one_of(L.OUT_OF_FLOW | L.STICKY, {"absolute": L.ABSOLUTE, "fixed": L.FIXED, "sticky": L.STICKY}),
+    "float": _one_of(L.FLOAT, {"none": 0}, L.FLOAT),
+    "flex-direction": _when(L.COLUMN, lambda value: "column" in value),
+    "flex-flow": _when(L.COLUMN, lambda value: "column" in value),
+    "font": (_WEIGHT | _SLANT | _FAMILY | L.ZERO_FONT | L.SIZED_FONT, _font),
+    "font-weight": (_WEIGHT, _weight),
+    "font-style": _one_of(_SLANT, {"normal": L.NOT_ITALIC}, L.ITALIC),
+    "font-family": (_FAMILY, _family),
+    "font-size": (L.ZERO_FONT | L.SIZED_FONT, _font_size),
+    "color": (L.CLEAR_INK | L.INKED, lambda value: L.CLEAR_INK if _CLEAR_COLOUR.fullmatch(value) else L.INKED),
+    "vertical-align": _one_of(L.SUPERSCRIPT | L.SUBSCRIPT, {"super": L.SUPERSCRIPT, "sub": L.SUBSCRIPT}),
+    "text-align": (L.CENTER | L.RIGHT, lambda value: L.CENTER * ("center" in value) | L.RIGHT * ("right" in value)),
+    "text-indent": _when(L.FAR_INDENT, lambda value: _at_most(value, -FAR_AWAY_PIXELS)),
+    "mso-hide": _when(L.CLIPPED, lambda value: value == "all"),
+    "content-visibility": _when(L.CLIPPED, lambda value: value == "hidden"),
+}
+for _names, _property in {
+    "white-space white-space-collapse": _one_of(L.WHITE_SPACE, _WHITE_SPACES, L.COLLAPSES_LINES),
+    "text-decoration text-decoration-line": _when(L.STRIKE, lambda value: "line-through" in value),
+    "clip clip-path": _when(L.CLIPPED, _EMPTY_CLIP.match),
+    "transform": _when(L.CLIPPED, _NO_SCALE.match),
+    "left right top margin-left": _when(L.FAR_OFFSET, lambda value: _at_most(value, -FAR_AWAY_PIXELS)),
+    "height max-height": _when(L.NO_HEIGHT, lambda value: _at_most(value, 1)),
+    "width max-width": _when(L.NO_WIDTH, lambda value: _at_most(value, 1)),
+    "overflow overflow-y": _when(L.CROPS, lambda value: value.startswith(("hidden", "clip"))),
+    "padding-top padding-bottom": _when(L.PADDED, lambda value: not _at_most(value, 1)),
+    "user-select -webkit-user-select": _when(L.UNSELECTABLE, lambda value: value == "none"),
+    "background-clip -webkit-background-clip": _when(L.PAINTED_TEXT, lambda value: value == "text"),
+}.items():
+    _PROPERTIES.update(dict.fromkeys(_names.split(), _property))
+
+# Several properties set each of these, so within one block a harmless value must not undo a hiding one.
+_SHARED_BITS = L.CLIPPED | L.FAR_OFFSET | L.NO_HEIGHT | L.NO_WIDTH | L.PADDED
+
+
+def read_declarations(text: str) -> tuple[Change, Change]:
+    """The normal and the `!important` changes that a declaration block makes."""
+    masks, values = [0, 0], [0, 0]
+    for declaration in text.lower().split(";"):
+        name, _, value = declaration.partition(":")
+        known = _PROPERTIES.get(name.strip())
+        if known is None:
+            continue
+        value, bang, _ = value.partition("!")
+        value = value.strip()
+        if value and value != "inherit" and (known[0] == L.DISPLAY or not value.startswith("var(")):
+            mask, level = known[0], bool(bang)
+            masks[level] |= mask
+            values[level] = values[level] & (~mask | _SHARED_BITS) | known[1](value)
+    return Change(masks[0], values[0]), Change(masks[1], values[1])

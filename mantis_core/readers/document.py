@@ -1,0 +1,62 @@
+"""What both readers work out from a tree: its base address, and whether it is a fragment."""
+
+import re
+from urllib.parse import urljoin
+
+from mantis_core.page import Element
+
+_FURNITURE_ROLES = "//*[@role='navigation' or @role='banner' or @role='contentinfo']"
+_OFFICE_GENERATOR = re.compile(r"microsoft|word\.|excel\.|onenote|powerpoint|libreoffice|openoffice|cocoa", re.I)
+_WEB_GENERATOR = re.compile(r"frontpage|sharepoint|visual studio", re.I)
+_MAIL_CLASSES = re.compile(r"\b(?:gmail_|moz-cite-prefix|WordSection|yahoo_quoted)")
+_CONTENT_PARENTS = ("article", "section", "blockquote", "figure", "main", "aside", "li", "td", "details")
+
+
+def base_address(root: Element, url: str | None) -> str | None:
+    for base in root.iter("base"):
+        if href := base.get("href", "").strip():
+            try:
+                return urljoin(url or "", href)
+            except ValueError:
+                break
+    return url
+
+
+def links_to_styles(root: Element) -> bool:
+    return any("stylesheet" in link.get("rel", "").lower() for link in root.iter("link"))
+
+
+def is_fragment(root: Element, body: Element) -> bool:
+    """Whether a person already chose this HTML: it comes from an office or mail program, or is no whole page."""
+    has_title = any(
+        (title.text or "").strip() and next(title.iterancestors("svg"), None) is None for title in root.iter("title")
+    )
+    if has_title and not _has_office_marks(root, body):
+        return False
+    return not _has_furniture(body)
+
+
+def _has_office_marks(root: Element, body: Element) -> bool:
+    if "schemas-microsoft-com:office" in root.get("xmlns:o", ""):
+        return True
+    for meta in root.iter("meta"):
+        name = meta.get("name", "").lower()
+        if name == "x-apple-disable-message-reformatting":
+            return True
+        if name in ("generator", "progid"):
+            content = meta.get("content", "")
+            if _OFFICE_GENERATOR.search(content) and not _WEB_GENERATOR.search(content):
+                return True
+    return any(
+        _MAIL_CLASSES.search(child.get("class", "")) or child.get("id", "").startswith("docs-internal-guid")
+        for child in body
+    )
+
+
+def _has_furniture(body: Element) -> bool:
+    for element in body.iter("nav", "header", "footer"):
+        if next(element.iterancestors(*_CONTENT_PARENTS, "pre"), None) is None:
+            return True
+    # On its own an <aside> is as likely to be a callout.
+    beside_content = body.find(".//aside") is not None and body.xpath("boolean(.//aside[../main or ../article])")
+    return bool(beside_content or body.xpath(f"boolean(.{_FURNITURE_ROLES})"))

@@ -1,0 +1,69 @@
+"""HTML text, made ready once for either parser."""
+
+import re
+from dataclasses import dataclass
+
+from mantis_core.errors import InputError
+from mantis_core.limits import require_size
+
+_SNIFFED_CHARACTERS = 2048
+_BINARY_SIGNATURES = ("%PDF-", "PK\x03\x04", "GIF87a", "GIF89a", "\x1f")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_MAX_CONTROL_SHARE = 0.03
+_FEW_CONTROLS = 3
+_CLIPBOARD_HEADER = re.compile(r"\s*Version:\d[.\d]*[\r\n]+((?:[A-Za-z]+:[^\r\n]*[\r\n]+)+)")
+_SOURCE_URL = re.compile(r"^SourceURL:(https?://\S+)", re.MULTILINE)
+_FIRST_TAG = re.compile(
+    r"(?:\s|<!--.{0,200}?-->|<(?:!doctype|html|/?head|body|meta)\b[^<>]*>){0,40}+(?=<([a-z]+)[\s>])", re.I | re.S
+)
+_MISSING_PARENTS = {
+    **dict.fromkeys(("tr", "tbody", "thead", "tfoot", "caption", "colgroup", "col"), "<table>"),
+    **dict.fromkeys(("td", "th"), "<table><tr>"),
+}
+_CLOSED_SHADOW_ROOT = re.compile(r"""(<template\b[^<>]*\sshadowrootmode=["']?)closed""", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    text: str
+    url: str | None
+    from_clipboard: bool
+
+
+def decode(data: bytes) -> str:
+    """Bytes as text, by the HTML standard's rules. A binary file raises `InputError`."""
+    from w3lib.encoding import html_to_unicode
+
+    require_size(len(data))
+    text = html_to_unicode(None, data)[1]
+    start = text[:_SNIFFED_CHARACTERS]
+    controls = len(_CONTROL.findall(start))
+    if start.startswith(_BINARY_SIGNATURES) or controls > max(_FEW_CONTROLS, _MAX_CONTROL_SHARE * len(start)):
+        raise InputError("This is a binary file, not HTML or text")
+    return text
+
+
+def read_source(html: str | bytes) -> Source:
+    if isinstance(html, bytes | bytearray | memoryview):
+        html = decode(bytes(html))
+    elif not isinstance(html, str):
+        raise InputError(f"HTML must be text or bytes, not {type(html).__name__}")
+    require_size(len(html))
+    text = html.removeprefix("\ufeff").replace("\x00", "")
+    url = None
+    header = _CLIPBOARD_HEADER.match(text)
+    if header and "StartHTML:" in header[1]:
+        text = text[header.end() :]
+        url = found[1] if (found := _SOURCE_URL.search(header[1])) else None
+    else:
+        header = None
+    # A browser throws away the tags of rows and cells that have no table. Orphan list items need no such help.
+    first = _FIRST_TAG.match(text)
+    if first and (parents := _MISSING_PARENTS.get(first[1].lower())):
+        text = text[: first.end()] + parents + text[first.end() :]
+    return Source(text, url, header is not None)
+
+
+def open_shadow_roots(text: str) -> str:
+    """The walker can't see into a closed shadow root."""
+    return _CLOSED_SHADOW_ROOT.sub(r"\1open", text)

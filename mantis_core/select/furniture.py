@@ -1,0 +1,42 @@
+"""Page furniture, by its tags and ARIA roles."""
+
+import re
+
+from mantis_core.layout import Layout
+
+_BY_TAG = {"nav": "Navigation", "aside": "A sidebar", "header": "The page's header", "footer": "The page's footer"}
+_BY_ROLE = {
+    "navigation": _BY_TAG["nav"],
+    "complementary": _BY_TAG["aside"],
+    "banner": _BY_TAG["header"],
+    "contentinfo": _BY_TAG["footer"],
+    "search": "A search form",
+}
+_ROLE = re.compile(r"role=(\w+)")
+_SECTIONING = frozenset(("article", "section", "main", "blockquote", "figure", "details"))
+_CONTENT_ASIDE = re.compile(r"footnote|callout|admonition|starlight-aside|role=(?:doc-|note)|\bquote\b|onebox")
+_MAX_SHARE_BEHIND_A_MODAL = 0.5
+
+
+def find_furniture(layout: Layout) -> dict[int, str]:
+    """The outermost boxes that are furniture, each with what it is."""
+    found: dict[int, str] = {}
+    total = sum(map(len, layout.texts))
+    box, section_end = 1, 0
+    while box < len(layout.tags):
+        tag, names = layout.tags[box], layout.names[box]
+        what = _BY_TAG.get(tag)
+        if what and tag != "nav" and (_CONTENT_ASIDE.search(names) if tag == "aside" else box < section_end):
+            what = None
+        if "=" in names:
+            role = _ROLE.search(names)
+            what = _BY_ROLE.get(role[1], what) if role else what
+            # An open modal marks the whole page behind it as hidden.
+            if "aria-hidden=true" in names and len(layout.text_below(box)) < _MAX_SHARE_BEHIND_A_MODAL * total:
+                what = what or "Marked as decoration (aria-hidden)"
+        if tag in _SECTIONING or "role=main" in names:
+            section_end = max(section_end, layout.ends[box])
+        if what:
+            found[box] = what
+        box = layout.ends[box] if what else box + 1
+    return found

@@ -1,0 +1,46 @@
+"""Says in plain words why a part of the page was dropped."""
+
+import re
+
+from mantis_core.layout import Layout
+from mantis_core.select.choice import Choice
+from mantis_core.select.removal import Removal
+
+EXCERPT_CHARS = 120
+_BY_NAME = {
+    "nav": "navigation",
+    "menu": "a menu",
+    "breadcrumb": "a breadcrumb trail",
+    "footer": "a footer",
+    "header": "a header",
+    "aside": "a sidebar",
+    "sidebar": "a sidebar",
+    "comment": "comments",
+    "related": "related content",
+    "share": "sharing buttons",
+    "social": "sharing buttons",
+    "newsletter": "a sign-up form",
+    "form": "a form",
+    "button": "a button",
+    "author": "a note on the author",
+    "cookie": "a cookie notice",
+}
+_TELLING_NAME = re.compile(rf"(?<![a-z])(?:{'|'.join(_BY_NAME)})")
+_MOSTLY_LINKS = 0.6
+
+
+def explain(box: int, choice: Choice, layout: Layout, only_own_text: bool) -> Removal:
+    end = box + 1 if only_own_text else layout.ends[box]
+    text = " ".join(filter(None, layout.texts[box:end]))
+    if box in choice.reasons:
+        reason, kind = choice.reasons[box]
+    elif name := _TELLING_NAME.search(f"{layout.tags[box]} {layout.names[box]}".lower()):
+        reason, kind = f"Looks like {_BY_NAME[name[0]]}", "score"
+    elif not text:
+        reason, kind = "A picture outside the content", "score"
+    elif sum(layout.link_chars[box:end]) > _MOSTLY_LINKS * len(text):
+        reason, kind = "Mostly links, and not part of the content", "score"
+    else:
+        reason, kind = "Does not read as part of the content", "score"
+    score = round(choice.scores[box], 2) if choice.scores else None
+    return Removal(layout.elements[box], reason, kind, score, only_own_text, text[:EXCERPT_CHARS])

@@ -1,0 +1,73 @@
+"""The absolute addresses of links and pictures."""
+
+import re
+from urllib.parse import unquote, urljoin, urlsplit
+
+from mantis_core.page import Element
+
+_SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
+_UNSAFE_SCHEMES = frozenset(("javascript", "vbscript", "livescript", "data", "blob", "file", "about"))
+_IGNORED_BY_BROWSERS = re.compile(r"[\t\r\n]|\A[\x00-\x20]+")
+_CANDIDATE = re.compile(r"[\s,]*+(\S+?)(?:,+(?:\s|\Z)|\Z|\s+(?:(\d*\.?\d+)[wx])?[^,]*)")
+_LAZY_SOURCE = re.compile(r"data-(?:(?:lazy|original|orig|actual|hi-res|full|delayed)-?)?(?:src|url|image|file)?\Z")
+_PLACEHOLDER = re.compile(r"placeholder|(?:blank|spacer|pixel|transparent|loading|lazy|1x1)[\w-]*\.(?:gif|png|svg)")
+
+
+class Addresses:
+    def __init__(self, base: str | None, page_url: str | None) -> None:
+        # Addresses relative to a local file stay relative: resolving them would write a private path.
+        self.base = base if base and not base.lower().startswith(("file:", "about:", "data:")) else None
+        self._page = (page_url or "").partition("#")[0]
+        try:
+            parts = urlsplit(self.base or "")
+            self._origin = f"{parts.scheme}://{parts.netloc}" if parts.scheme and parts.netloc else None
+        except ValueError:
+            self.base = self._origin = None
+
+    def resolve(self, reference: str) -> str | None:
+        """None for an address that would run a script or can't be followed."""
+        reference = reference.strip()
+        if not reference.isprintable():
+            reference = _IGNORED_BY_BROWSERS.sub("", reference)
+        if reference.startswith(("https://", "http://")):
+            return reference
+        if self._origin and reference[:1] == "/" and reference[:2] != "//" and "/." not in reference:
+            return self._origin + reference
+        if self.base or reference.startswith("//"):
+            try:
+                reference = urljoin(self.base or "https:", reference)
+            except ValueError:
+                return None
+        scheme = _SCHEME.match(reference)
+        return None if scheme and scheme[1].lower() in _UNSAFE_SCHEMES else reference
+
+    def target_in_page(self, reference: str) -> str | None:
+        """The id that a link points at, if it may point into this page. A copied link has been made absolute."""
+        page, mark, name = reference.partition("#")
+        return unquote(name) if mark and (not page or not self._page or page == self._page) else None
+
+    def picture(self, image: Element, shown: str | None) -> str | None:
+        """The real address of an `<img>`, behind any placeholder. `shown` is the one that a browser chose."""
+        source = image.get("src", "").strip()
+        attributes = image.attrib
+        lazy = [value for name, value in attributes.items() if _LAZY_SOURCE.match(name) and _is_address(value)]
+        lazy += [_largest(value) for name, value in attributes.items() if name.endswith("-srcset")]
+        offered = [shown or "", source, _largest(attributes.get("srcset", ""))]
+        parent = image.getparent()
+        if parent is not None and parent.tag == "picture":
+            offered += [_largest(s.get("srcset") or s.get("data-srcset") or "") for s in parent.iter("source")]
+        fallback = image.getnext()
+        if fallback is not None and fallback.tag == "noscript":
+            offered += [twin.get("src", "") for twin in fallback.iter("img")]
+        real = [address for address in lazy + offered if address and not address.startswith("data:")]
+        chosen = next((address for address in real if not _PLACEHOLDER.search(address)), real[0] if real else None)
+        return self.resolve(chosen) if chosen else None
+
+
+def _is_address(value: str) -> bool:
+    return ("/" in value or "." in value) and not value.startswith(("{", "["))
+
+
+def _largest(srcset: str) -> str:
+    candidates = [(float(size or 1), address) for address, size in _CANDIDATE.findall(srcset)]
+    return max(candidates)[1] if candidates else ""

@@ -1,0 +1,118 @@
+"""Data tables as a grid in which merged cells keep their columns. Layout tables dissolve."""
+
+import re
+from typing import NamedTuple
+
+from mantis_core import look as L
+from mantis_core import tree
+from mantis_core.errors import LimitError
+from mantis_core.limits import MAX_TABLE_CELLS
+from mantis_core.page import Element
+from mantis_core.structure.builder import Builder
+from mantis_core.structure.code import code_table
+from mantis_core.structure.flow import Flow, Style
+from mantis_core.structure.grouping import as_one_line, with_marks
+from mantis_core.table_shape import holds_data, is_header, rows_of
+from mantis_core.tree import Run, Table
+
+_MAX_COLUMN_SPAN = 1000
+_SPAN = re.compile(r"\s*(\d{1,6})", re.ASCII)
+
+
+class _Placed(NamedTuple):
+    row: int
+    column: int
+    cell: Element
+
+
+def table(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    rows = rows_of(element, builder.looks)
+    if code_table(builder, element, rows, flow):
+        return True
+    if not holds_data(element, rows):
+        return False
+    if not builder.options.include_tables:
+        return True
+    placed = _place_cells(rows)
+    grid = _fill_grid(builder, placed, len(rows), style)
+    caption_element = element.find("caption")
+    caption: list[Run] = []
+    if caption_element is not None and caption_element in builder.looks:
+        caption = _content(builder, caption_element, style)
+        del builder.looks[caption_element]
+    # What stands in the table but in no cell comes first, as it does in a browser.
+    builder.add_plain(element, L.BLOCK, flow, style)
+    if grid or caption:
+        has_header = bool(grid) and not _has_only_row_headers(rows)
+        if has_header and all(run.marks & tree.STRONG for cell in grid[0] for run in cell if run.text.strip()):
+            grid[0] = [with_marks(cell, remove=tree.STRONG) for cell in grid[0]]
+        alignments = _alignments(builder, placed) if grid else []
+        flow.add(Table(grid, has_header, alignments, caption, builder.source_of(element)))
+    return True
+
+
+def _content(builder: Builder, cell: Element, style: Style) -> list[Run]:
+    return as_one_line(builder.blocks_in(cell, builder.restyle(cell, builder.looks[cell], style)))
+
+
+def _span(cell: Element, name: str) -> int:
+    value = cell.get(name) or cell.get("aria-" + name)
+    return int(found[1]) if value and (found := _SPAN.match(value)) else 1
+
+
+def _place_cells(rows: list[list[Element]]) -> list[_Placed]:
+    """Columns in which no cell begins are left out, so a span that only means "the rest" adds none."""
+    placed: list[_Placed] = []
+    taken_until: dict[int, int] = {}
+    work = 0
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            while taken_until.get(column, 0) > number:
+                column += 1
+            placed.append(_Placed(number, column, cell))
+            width = height = 1
+            if cell.keys():
+                width = min(_span(cell, "colspan") or 1, _MAX_COLUMN_SPAN)
+                height = _span(cell, "rowspan") or len(rows)
+            if height > 1:
+                taken_until.update(dict.fromkeys(range(column, column + width), number + height))
+            column += width
+        work += column if taken_until else 0
+        _require_bounded(work)
+    used = {column: index for index, column in enumerate(sorted({place.column for place in placed}))}
+    _require_bounded(len(used) * len(rows))
+    return [_Placed(row, used[column], cell) for row, column, cell in placed]
+
+
+def _require_bounded(cells: int) -> None:
+    if cells > MAX_TABLE_CELLS:
+        raise LimitError(f"A table is larger than the limit of {MAX_TABLE_CELLS:,} cells")
+
+
+def _fill_grid(builder: Builder, placed: list[_Placed], height: int, style: Style) -> list[list[list[Run]]]:
+    width = max(place.column for place in placed) + 1
+    grid: list[list[list[Run]]] = [[[] for _ in range(width)] for _ in range(height)]
+    for row, column, cell in placed:
+        if cell in builder.looks:
+            grid[row][column] = _content(builder, cell, style)
+            builder.looks.pop(cell, None)
+    return [row for row in grid if any(row)]
+
+
+def _has_only_row_headers(rows: list[list[Element]]) -> bool:
+    first = next(row for row in rows if row)
+    in_head = next(first[0].iterancestors("thead"), None) is not None
+    return not in_head and is_header(first[0]) and not all(map(is_header, first))
+
+
+def _alignments(builder: Builder, placed: list[_Placed]) -> list[str | None]:
+    """A column is aligned when all its cells below the first row agree."""
+    seen: list[set[str | None]] = [set() for _ in range(max(place.column for place in placed) + 1)]
+    has_body = placed[-1].row > 0
+    for row, column, cell in placed:
+        if (row or not has_body) and (len(cell) or cell.text):
+            look, stated = builder.layout.looks[cell], cell.get("align", "").lower()
+            aligned = "center" if look & L.CENTER else "right" if look & L.RIGHT else None
+            seen[column].add(stated if stated in ("left", "center", "right") else aligned)
+    return [kinds.pop() if len(kinds) == 1 else None for kinds in seen]

@@ -1,0 +1,14 @@
+"""Last touches to the top level of the tree."""
+
+from mantis_core.tree import Node, Rule
+
+
+def tidy(nodes: list[Node], is_fragment: bool) -> list[Node]:
+    """On a whole page, a rule that no longer stands between two pieces of content goes."""
+    if is_fragment:
+        return nodes
+    kept: list[Node] = []
+    for node in nodes:
+        if not isinstance(node, Rule) or (kept and not isinstance(kept[-1], Rule)):
+            kept.append(node)
+    return kept[:-1] if kept and isinstance(kept[-1], Rule) else kept

@@ -1,0 +1,62 @@
+"""Whether a table holds data or only lays out a page. Strategies keep the first kind whole."""
+
+from collections.abc import Container
+
+from mantis_core.page import Element, text_of
+
+_CELL_ROLES = frozenset(("cell", "gridcell", "columnheader", "rowheader"))
+_TABLE_ROLES = frozenset(("table", "grid", "treegrid"))
+_SIGNS_OF_LAYOUT = ("table", "h1", "h2", "h3", "blockquote", "form", "article", "nav", "hr")
+_MAX_CELL_CHARS = 1000
+_MAX_CELL_CHARS_UNDER_HEADERS = 3000
+
+
+def rows_of(table: Element, visible: Container[Element]) -> list[list[Element]]:
+    """The visible cells of each row, with a footer group last wherever it was written."""
+    rows: list[list[Element]] = []
+    footer: list[list[Element]] = []
+
+    def find_rows(parent: Element, found: list[list[Element]]) -> None:
+        for child in parent:
+            if child not in visible or child.tag == "table" or child.get("role") in _TABLE_ROLES:
+                continue
+            if child.tag == "tr" or child.get("role") == "row":
+                found.append(_cells(child, visible))
+            elif child.tag != "caption":
+                find_rows(child, footer if child.tag == "tfoot" else found)
+
+    find_rows(table, rows)
+    return rows + footer
+
+
+def _cells(parent: Element, visible: Container[Element]) -> list[Element]:
+    cells = []
+    for child in parent:
+        if child in visible:
+            is_cell = child.tag == "td" or child.tag == "th" or child.get("role") in _CELL_ROLES
+            cells += [child] if is_cell else _cells(child, visible)
+    return cells
+
+
+def is_header(cell: Element) -> bool:
+    return cell.tag == "th" or cell.get("role") == "columnheader"
+
+
+def holds_data(table: Element, rows: list[list[Element]]) -> bool:
+    cells = [cell for row in rows for cell in row]
+    if table.get("role") in ("presentation", "none") or not cells:
+        return False
+    if any(map(is_header, cells)) or table.find("thead") is not None or table.find("caption") is not None:
+        return all(len(cell) < 8 or len(text_of(cell)) <= _MAX_CELL_CHARS_UNDER_HEADERS for cell in cells)
+    if len(cells) == 1 or next(table.iterdescendants(*_SIGNS_OF_LAYOUT), None) is not None:
+        return False
+    lengths = [len(text_of(cell)) for cell in cells]
+    if max(lengths) > _MAX_CELL_CHARS:
+        return False
+    is_ruled = table.get("border", "0") != "0" or table.find("colgroup") is not None or table.find("col") is not None
+    if is_ruled:
+        return True
+    filled = iter(lengths)
+    full_rows = sum(sum([next(filled) > 0 for _ in row]) > 1 for row in rows)
+    only_text = next(table.iterdescendants("p", "div", "img", "br", "ul"), None) is None
+    return full_rows > 1 or (full_rows == 1 and only_text)

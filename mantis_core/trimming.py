@@ -1,0 +1,67 @@
+"""Takes blocks out of a finished tree: the title and byline that writers print, and what the options cut."""
+
+import re
+from dataclasses import replace
+
+from mantis_core.tree import Figure, Footnote, Heading, List, Node, Paragraph, Quote, plain_text
+from mantis_core.views import flat_blocks
+
+_WORD = re.compile(r"\w+")
+_BLOCKS_NEAR_THE_TOP = 6
+_BYLINE_LEADS = ([], ["by"], ["von"], ["par"], ["por"], ["written", "by"])
+_MAX_MASTHEAD_CHARS = 400
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def without_masthead(nodes: list[Node], title: str | None, byline: str | None) -> list[Node]:
+    title_words, byline_words = _words(title or ""), _words(byline or "")
+    kept: list[Node] = []
+    for index, node in enumerate(nodes):
+        is_near_top = index < _BLOCKS_NEAR_THE_TOP
+        may_be_title = isinstance(node, Heading) and (is_near_top or (title_words and node.level == 1))
+        if isinstance(node, Heading | Paragraph) and (is_near_top or may_be_title):
+            text = plain_text(node.runs)
+            is_plain = len(text) <= _MAX_MASTHEAD_CHARS and all(run.kind in ("text", "break") for run in node.runs)
+            words = _words(text) if is_plain else []
+            if words and words == title_words and (may_be_title or not index):
+                title_words = []
+                continue
+            if byline_words and any(words == lead + byline_words for lead in _BYLINE_LEADS):
+                byline_words = []
+                continue
+        kept.append(node)
+    return kept
+
+
+def without_short_paragraphs(nodes: list[Node], min_length: int) -> list[Node]:
+    return [node for node in nodes if not (isinstance(node, Paragraph) and 0 < len(plain_text(node.runs)) < min_length)]
+
+
+def first_blocks(nodes: list[Node], count: int) -> list[Node]:
+    """The start of a tree that gives at most `count` flat blocks."""
+    kept: list[Node] = []
+    for node in nodes:
+        size = len(flat_blocks([node]))
+        if size > count:
+            return kept + _start_of(node, count)
+        kept.append(node)
+        count -= size
+    return kept
+
+
+def _start_of(node: Node, count: int) -> list[Node]:
+    if count and isinstance(node, Quote | Figure | Footnote):
+        return [replace(node, children=first_blocks(node.children, count))]
+    if not count or not isinstance(node, List):
+        return []
+    items = []
+    for item in node.children:
+        size = len(flat_blocks([replace(node, children=[item])]))
+        items.append(item if size <= count else replace(item, children=first_blocks(item.children, count)))
+        count -= size
+        if count <= 0:
+            break
+    return [replace(node, children=items)]

@@ -1,0 +1,1 @@
+"""Writers: each only reads an Article."""
