@@ -1,0 +1,102 @@
+"""How the benchmarks time things and weigh processes, and the row that each measurement becomes."""
+
+import contextlib
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import psutil
+
+MAX_ROUNDS = 15
+SAMPLE_SECONDS = 0.01
+OFFLINE_RULES = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
+
+def program(name):
+    """A command of this Python environment."""
+    return str(Path(sys.executable).with_name(name))
+
+
+def command(*arguments, stdin=b"", statuses=(0,)):
+    """An action that runs a command, which must end with one of `statuses`."""
+
+    def run():
+        done = subprocess.run([*map(str, arguments)], input=stdin, capture_output=True)
+        if done.returncode not in statuses:
+            raise RuntimeError(f"{arguments} failed: {done.stderr.decode(errors='replace')}")
+
+    return run
+
+
+def race(*actions, seconds=1.5, min_rounds=2):
+    """Each action's median time. They take turns, so that a busy moment falls on all of them."""
+    times = [[] for _ in actions]
+    deadline = time.perf_counter() + seconds
+    while len(times[0]) < min_rounds or (len(times[0]) < MAX_ROUNDS and time.perf_counter() < deadline):
+        for action, taken in zip(actions, times, strict=True):
+            start = time.perf_counter()
+            action()
+            taken.append(time.perf_counter() - start)
+    return [statistics.median(taken) for taken in times]
+
+
+def peak_mb(action, processes):
+    """The most memory that `processes()` hold during `action`, with shared pages counted once."""
+    finished, samples = threading.Event(), [0]
+
+    def sample():
+        while True:
+            samples.append(sum(map(_memory, processes())))
+            if finished.wait(SAMPLE_SECONDS):
+                return
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        action()
+    finally:
+        finished.set()
+        sampler.join()
+    return max(samples) / 2**20
+
+
+def _memory(process):
+    with contextlib.suppress(psutil.Error):
+        if process.cmdline() == psutil.Process().cmdline():
+            return 0  # Forked but not yet started, so its memory is ours.
+        memory = process.memory_full_info()
+        return getattr(memory, "pss", memory.uss)
+    return 0
+
+
+def new_children():
+    """For `peak_mb`: the processes started from now on."""
+    older = set(psutil.Process().children())
+    return lambda: [member for child in set(psutil.Process().children()) - older for member in family(child)]
+
+
+def family(process):
+    with contextlib.suppress(psutil.Error):
+        return [process, *process.children(recursive=True)]
+    return []
+
+
+def compare(work, input_name, action, peers, processes=None, **limits):
+    """A row for each of `peers`, which maps names to actions. Memory is weighed in a run of its own, first."""
+    peak = peak_mb(action, processes or new_children())
+    ours, *theirs = race(action, *peers.values(), **limits)
+    return [row(work, input_name, ours, peer, seconds, peak) for peer, seconds in zip(peers, theirs, strict=True)]
+
+
+def row(work, input_name, seconds, peer, peer_seconds, peak):
+    return {
+        "work": work,
+        "input": input_name,
+        "seconds": seconds,
+        "peer": peer,
+        "peer_seconds": peer_seconds,
+        "peak_mb": peak,
+    }
