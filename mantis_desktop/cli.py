@@ -1,5 +1,7 @@
 """The `mantis` command. Each subcommand is imported only when it runs, so none pays for another's libraries."""
 
+import atexit
+import gc
 import importlib
 import os
 import signal
@@ -14,9 +16,13 @@ FAILURE = 1
 WRONG_USAGE = 2
 # What a shell reports for a process that Ctrl+C, a closed pipe or `kill` ended.
 INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
+ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Looking for garbage among what start-up has just made, and again at exit, is a seventh of a short run.
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     arguments = build_parser().parse_args(argv)
     # Unwinding, unlike the default action, stops the workers and removes half-written files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))

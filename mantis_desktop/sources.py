@@ -36,6 +36,8 @@ def read_file(path: Path, url: str | None = None) -> Source:
 
 def identify(data: bytes, name: str = "", url: str | None = None) -> Source:
     """`name` is the file's name, where there is one. A `url` that is given wins over the content's own."""
+    if not data:
+        raise InputError("It is empty.")
     if data.startswith(_GZIP):
         data = _gunzip(data)
     if is_image(data):
@@ -50,7 +52,7 @@ def identify(data: bytes, name: str = "", url: str | None = None) -> Source:
 def identify_text(text: str, suffix: str = "") -> Source:
     if suffix in MARKDOWN_SUFFIXES:
         return Source("markdown", text)
-    looks_like_json = _JSON.match(text)
+    looks_like_json = suffix == ".json" or _JSON.match(text)
     if not looks_like_json and (suffix in HTML_SUFFIXES or (suffix != ".txt" and _TAG.search(text))):
         return Source("html", text)
 

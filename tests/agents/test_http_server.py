@@ -96,7 +96,7 @@ def test_take(server, site):
     [
         ("GET", "/extract", None, (400, "invalid_option")),
         ("GET", "/extract?url=file:///nothing/here.html", None, (400, "invalid_url")),
-        ("GET", "/take?url=javascript:1", None, (400, "invalid_url")),
+        ("GET", "/take?url=javascript:void(0)", None, (400, "invalid_url")),
         ("POST", "/extract?max_chars=many", "<p>a</p>", (400, "invalid_option")),
         ("POST", "/extract?maxchars=10", "<p>a</p>", (400, "invalid_option")),
         ("POST", "/extract?strategy=best", "<p>a</p>", (400, "invalid_option")),

@@ -78,12 +78,14 @@ def test_files_are_told_apart(name, data, kind, url):
         (gzip.compress(b" " * (mantis.MAX_INPUT_BYTES + 1), 1), "larger than the limit"),
         (b'{"rows": [1, 2]}', "neither a snapshot"),
         (b'{"url": "https://example.com", "html": "<p>cut sh', "damaged"),
+        (b'// exported\n{"html": "<p>a</p>"}', "damaged"),
+        (b"", "empty"),
     ],
-    ids=["cut gzip", "gzip bomb", "other JSON", "cut JSON"],
+    ids=["cut gzip", "gzip bomb", "other JSON", "cut JSON", "commented JSON", "empty"],
 )
 def test_what_is_no_page_is_refused(data, message):
     with pytest.raises(mantis.MantisError, match=message):
-        identify(data)
+        identify(data, "a.json")
 
 
 @pytest.mark.parametrize(
