@@ -108,9 +108,7 @@ class CodeView(QPlainTextEdit):
         return False
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        mime = super().createMimeDataFromSelection()
-        mime.formats()  # Qt fills the object on first use, and would overwrite our text then.
-        mime.clear()
+        mime = QMimeData()
         mime.setText(unfold(self.textCursor().selectedText()))
         return mime
 

@@ -65,6 +65,9 @@ MENUS: dict[str, list[Command | None]] = {
         Command("show_panel", "&Diagnostics", ("Ctrl+6",)),
         Command("show_options", "&Options", (Key.Preferences, "Ctrl+,")),
         SEPARATOR,
+        Command("zoom_in", "Zoom Page &In", (Key.ZoomIn, "Ctrl+=")),
+        Command("zoom_out", "Zoom Page O&ut", (Key.ZoomOut,)),
+        Command("zoom_reset", "Usual &Zoom", ("Ctrl+0",)),
         Command("appearance", "&Appearance", submenu=True),
     ],
     "&Page": [

@@ -64,6 +64,7 @@ class DiagnosticsPanel(QWidget):
         pages = {"Summary": self.summary, **self.tables, "Options": self.options, "Corrections": self.corrections}
         self.tabs = Tabs("Diagnostics", {**pages, "Fixtures": fixtures})
         self.status, self.confidence = label(), label(role="muted")
+        set_tone(self.status, "good")
         self.status.setFixedHeight(self.fontMetrics().height() + 6)
         self.confidence.setContentsMargins(4, 0, 6, 0)
         self.warnings = Notices(context.theme)

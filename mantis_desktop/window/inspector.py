@@ -13,7 +13,7 @@ from mantis_desktop.site_rules import SiteRule, rules_path
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.highlights import LAYERS, Highlights, Layer
 from mantis_desktop.window.jobs import Rendering
-from mantis_desktop.window.widgets import STRETCH, counted, fill, label, row, tool_button
+from mantis_desktop.window.widgets import counted, fill, label, row, tool_button
 
 TYPING_PAUSE_MS = 120
 OVERLAY_LAYERS = ("scope", "kept", "dropped")
@@ -60,13 +60,13 @@ class Inspector(QWidget):
         self.keys = {
             name: row(Swatch(LAYERS[name]), label(LAYERS[name].title)) for name in OVERLAY_LAYERS + DIFF_LAYERS
         }
-        self.legend = row(*self.keys.values(), STRETCH, name="footer", margins=(12, 5, 12, 5), spacing=18)
+        self.legend = row(*self.keys.values(), name="legend", margins=(10, 5, 10, 5), spacing=14)
         self.legend.setAccessibleName("Legend")
         corrections = [tool_button(self._commands[name], text=True) for name in ("keep", "drop", "only")]
         history = [tool_button(self._commands[name]) for name in ("undo", "remember")]
         widen = tool_button(self._commands["widen"])
         bar = row(self.box, self.count, widen, *corrections, *history, name="footer", margins=(8, 5, 8, 5), spacing=4)
-        fill(self, self.legend, bar)
+        fill(self, bar)
         self._connect(view)
         self._repaint()
         self._enable()
@@ -145,7 +145,7 @@ class Inspector(QWidget):
 
     def _show_count(self, selector: str, text: str) -> None:
         if selector == self.box.text():
-            self.count.setText(text)
+            self.count.setText(text if selector.strip() else "")
 
     def _match(self) -> None:
         selector = self.box.text()
@@ -155,7 +155,7 @@ class Inspector(QWidget):
                 return
             self._valid = count is not None
             text = "Not valid" if count is None else counted(count, "match", "matches")
-            self._show_count(selector, text if selector.strip() else "")
+            self._show_count(selector, text)
             self._enable()
             self._highlights.scroll_to_next_match()
 

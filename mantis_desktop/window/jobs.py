@@ -35,7 +35,7 @@ class Rendering:
     markdown: str
     listing: Listing
     selectors: tuple[str, ...]
-    """The source of each of the listing's spans."""
+    """The source of each of the listing's spans: empty for a title that is in no element."""
     verbatim: tuple[int, ...]
     size: Size
     title: str | None
@@ -63,12 +63,11 @@ def render(job: Job) -> Rendering:
     started = time.perf_counter()
     written = mantis.write_markdown(article, job.markdown)
     seconds = {"Extraction": extraction_seconds, "Writing": time.perf_counter() - started}
-    spans = [span for span in written.spans if span.selector]
-    listing = make_listing(written.text, ((span.start, span.end) for span in spans))
+    listing = make_listing(written.text, ((span.start, span.end) for span in written.spans))
     return Rendering(
         markdown=written.text,
         listing=listing,
-        selectors=tuple(span.selector for span in spans),
+        selectors=tuple(span.selector for span in written.spans),
         verbatim=verbatim_lines(listing.text),
         size=Size.of(written.text),
         title=article.title or next((block.text[:80] for block in article.blocks if block.text), None),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
 
 from mantis_core.errors import MantisError
 from mantis_desktop.browser.controller import PageController
+from mantis_desktop.files import data_dir
 from mantis_desktop.window import dialogs, help
 from mantis_desktop.window.activity import Activity
 from mantis_desktop.window.browser_bar import BrowserBar
@@ -32,7 +33,7 @@ from mantis_desktop.window.widgets import Notices, column, one_line
 from mantis_desktop.worker import Worker
 
 FIRST_SIZE = (1280, 800)
-FIRST_PANEL_HEIGHT = 215
+FIRST_PANEL_HEIGHT = 200
 SAVE_SETTINGS_MS = 5000
 
 
@@ -41,7 +42,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.context = context = self._make_context(worker)
         view = QWebEngineView()
-        self.controller = PageController(view, parent=self)
+        self.controller = PageController(view, storage=data_dir() / "browser", parent=self)
         self.opener = Opener(context, self.controller)
         self.exporter = Exporter(context, self.controller, self.opener)
         self.fixture_editor = FixtureEditor(context, self.opener, self._selected_text)

@@ -8,12 +8,13 @@ from string import Template
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
 
+from mantis_desktop.browser.application import start_application
 from mantis_desktop.browser.document_view import DocumentView
 from mantis_desktop.window import jobs
 from mantis_desktop.window.code_view import CodeView
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.find_bar import FindBar
-from mantis_desktop.window.widgets import Tabs, fill, tool_button
+from mantis_desktop.window.widgets import Tabs, fill, keep_tab_order, tool_button
 
 
 class OutputPane(QWidget):
@@ -35,7 +36,8 @@ class OutputPane(QWidget):
         QVBoxLayout(self._preview_holder).setContentsMargins(0, 0, 0, 0)
         self.tabs = Tabs("Output", {"Markdown": self.markdown, "Preview": self._preview_holder, "JSON": self.json})
         self.find_bar = FindBar(context, self.current_view)
-        fill(self, self.tabs.strip(*self._buttons()), self.find_bar, self.tabs.pages, grow=self.tabs.pages)
+        self._exports = self._buttons()
+        fill(self, self.tabs.strip(*self._exports), self.find_bar, self.tabs.pages, grow=self.tabs.pages)
         self.markdown.setPlaceholderText("Markdown appears here.")
         self.markdown.moved.connect(self._follow_caret)
         self.tabs.bar.currentChanged.connect(self._update_tab)
@@ -122,12 +124,17 @@ class OutputPane(QWidget):
             self.preview.setAcceptDrops(False)
             self.preview.link_clicked.connect(self.link_clicked)
             self._preview_holder.setFocusProxy(self.preview)
+            start_application().focusChanged.connect(self._on_focus_changed)
             if layout := self._preview_holder.layout():
                 layout.addWidget(self.preview)
         sheet = Template((files("mantis_resources") / "preview.css").read_text("utf-8"))
         style = sheet.substitute(asdict(self._context.theme.colours))
         self.preview.allow_remote = self._remote_allowed
         self.preview.show_html(f"<!doctype html><title>Preview</title><style>{style}</style><body>{body}")
+
+    def _on_focus_changed(self) -> None:
+        if self.preview:
+            keep_tab_order(self.preview, after=self._exports[-1])
 
     def _follow_caret(self, position: int) -> None:
         if (rendering := self._context.session.rendering) is None:

@@ -1,9 +1,10 @@
 """The left half: the page, its editable source, and the start screen when there is neither."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWebEngineWidgets import QWebEngineView
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
+from mantis_desktop.browser.application import start_application
 from mantis_desktop.browser.controller import PageController
 from mantis_desktop.window.code_view import CodeView
 from mantis_desktop.window.context import Context
@@ -12,9 +13,13 @@ from mantis_desktop.window.inspector import Inspector
 from mantis_desktop.window.listing import source_listing
 from mantis_desktop.window.opener import Opener
 from mantis_desktop.window.welcome import Welcome
-from mantis_desktop.window.widgets import Notices, Tabs, fill, tool_button
+from mantis_desktop.window.widgets import Notices, Tabs, fill, keep_tab_order, tool_button
 
 TYPING_PAUSE_MS = 350
+USUAL_ZOOM = 0.8
+"""At full size, half a window is so narrow that sites would give it their telephone layout."""
+ZOOM_STEP = 0.1
+ZOOM_LIMITS = (0.3, 3.0)
 
 
 class PagePane(QWidget):
@@ -23,7 +28,7 @@ class PagePane(QWidget):
         self._context, self._controller, self._opener = context, controller, opener
         self._source_request: object = None
         """Stands for the fetch of the source now on show; None when the tab is out of date."""
-        self.view = view
+        self.view, self._zoom = view, USUAL_ZOOM
         view.setAccessibleName("Page")
         view.setAcceptDrops(False)  # The window takes drops; the view would navigate to them.
         self.welcome = Welcome(context)
@@ -33,11 +38,12 @@ class PagePane(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
         self._stack.addWidget(view)
-        self.tabs = Tabs("Input", {"Page": self._stack, "Source": self.source})
+        self.inspector = Inspector(context, controller, view)
+        self.tabs = Tabs("Input", {"Page": _with_legend(self._stack, self.inspector.legend), "Source": self.source})
         self.notices = Notices(context.theme)
         self.find_bar = FindBar(context, self.current_view)
-        self.inspector = Inspector(context, controller, view)
-        strip = self.tabs.strip(*(tool_button(context.commands[name], text=True) for name in ("inspect", "overlay")))
+        self._switches = [tool_button(context.commands[name], text=True) for name in ("inspect", "overlay")]
+        strip = self.tabs.strip(*self._switches)
         fill(self, strip, self.find_bar, self.notices, self.tabs.pages, self.inspector, grow=self.tabs.pages)
         self._typing = QTimer(self, interval=TYPING_PAUSE_MS, singleShot=True)
         self._connect()
@@ -54,13 +60,25 @@ class PagePane(QWidget):
         self._opener.page_changed.connect(self._show_page)
         self._opener.page_ready.connect(self._on_page_ready)
         self._controller.remote_content_blocked.connect(self._offer_remote_content)
+        start_application().focusChanged.connect(self._on_focus_changed)
         self._context.commands.on(
             show_page=lambda: self.tabs.focus("Page"),
             show_source=lambda: self.tabs.focus("Source"),
             inspect=lambda: self.tabs.show("Page"),
             overlay=lambda: self.tabs.show("Page"),
             remote=self._load_remote_content,
+            zoom_in=lambda: self._set_zoom(self._zoom + ZOOM_STEP),
+            zoom_out=lambda: self._set_zoom(self._zoom - ZOOM_STEP),
+            zoom_reset=lambda: self._set_zoom(USUAL_ZOOM),
         )
+
+    def _set_zoom(self, zoom: float) -> None:
+        self._zoom = min(max(zoom, ZOOM_LIMITS[0]), ZOOM_LIMITS[1])
+        self.view.setZoomFactor(self._zoom)
+        self._context.say(f"Page zoom: {self._zoom:.0%}")
+
+    def _on_focus_changed(self) -> None:
+        keep_tab_order(self.view, after=self._switches[-1])
 
     def _show_page(self) -> None:
         has_page = self._opener.browsing or self._opener.opened is not None
@@ -72,6 +90,7 @@ class PagePane(QWidget):
             self._shown.setFocus()
         self.inspector.setVisible(has_page)
         self.notices.withdraw()
+        self.view.setZoomFactor(self._zoom)
         if not self._opener.edited:
             self._typing.stop()
             self._source_request = None
@@ -110,3 +129,14 @@ class PagePane(QWidget):
     def _load_remote_content(self) -> None:
         self.notices.withdraw("remote")
         self._opener.capture(self._controller.allow_remote_content)
+
+
+def _with_legend(page: QWidget, legend: QWidget) -> QWidget:
+    """The legend floats: taking room would resize the page, and so change a later capture."""
+    both = QWidget()
+    both.setFocusProxy(page)
+    grid = QGridLayout(both)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.addWidget(page, 0, 0)
+    grid.addWidget(legend, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
+    return both

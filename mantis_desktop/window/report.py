@@ -122,7 +122,7 @@ def _tables(article: Article) -> dict[str, Iterable[Row]]:
             for each in article.diagnostics.dropped
         ),
         "Links": (Row((each.text, each.href or ""), copy=each.href or "") for each in article.links),
-        "Images": (Row((each.alt or "", each.src), copy=each.src) for each in article.images),
+        "Images": (Row((each.alt, each.src or ""), copy=each.src or "") for each in article.images),
         "Tables": (
             located(each.selector, each.caption or "", ", ".join(each.headers), f"{len(each.rows):,}")
             for each in article.tables

@@ -1,6 +1,6 @@
 """The first screen: what to do, and sample pages."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QWidget
 
 from mantis_core.errors import MantisError
@@ -28,12 +28,12 @@ class Welcome(QScrollArea):
         cards = QWidget()
         self._cards = QGridLayout(cards)
         self._cards.setContentsMargins(0, 0, 0, 0)
+        self._offer_samples()
         offer = column(label("Or try a sample", "heading"), cards, spacing=8)
         content = column(STRETCH, heading, self._steps(), offer, STRETCH, spacing=20)
         content.setMaximumWidth(WIDTH)
         self.setWidget(row(content, name="sheet", margins=(16, 8, 16, 8)))
         self.setAccessibleName("Start screen")
-        QTimer.singleShot(0, self, self._offer_samples)
 
     def _steps(self) -> QWidget:
         steps = QWidget()

@@ -88,6 +88,12 @@ def set_tone(widget: QWidget, tone: str) -> None:
         widget.style().polish(widget)
 
 
+def keep_tab_order(view: QWidget, after: QWidget) -> None:
+    """A web view takes keys through a child that it makes late, and Qt then puts both last in the tab order."""
+    view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    QWidget.setTabOrder(after, view)
+
+
 def one_line(text: str, limit: int) -> str:
     """Text for a title, a menu or a message: short, and with nothing that reorders or breaks it."""
     shown = "".join(

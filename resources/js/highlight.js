@@ -18,7 +18,8 @@
     for (const [name, { colour, line, width, hatched, tinted }] of Object.entries(looks)) {
       const frame = { outline: `${width}px ${line} ${colour}`, outlineOffset: `${hatched ? -width : 1}px` };
       if (tinted) frame.boxShadow = `inset 0 0 0 9999px ${colour}22`;
-      if (hatched) frame.backgroundImage = `repeating-linear-gradient(135deg, ${colour}44 0 2px, ${colour}11 2px 9px)`;
+      /* A border image with `fill` covers the box as a background would, and the walker does read backgrounds. */
+      if (hatched) frame.borderImage = `repeating-linear-gradient(135deg, ${colour}44 0 2px, ${colour}11 2px 9px) 0 fill`;
       layers.set(name, { frames: [frame, frame], animations: [], selectors: [], round: 0 });
     }
   }
