@@ -3,5 +3,5 @@ const { browser } = require("globals");
 
 module.exports = [
   configs.recommended,
-  { languageOptions: { sourceType: "script", globals: { ...browser, qt: "readonly", QWebChannel: "readonly" } } },
+  { languageOptions: { sourceType: "script", globals: { ...browser, mantis: "readonly", qt: "readonly", QWebChannel: "readonly" } } },
 ];

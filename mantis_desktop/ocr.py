@@ -2,33 +2,38 @@
 
 from __future__ import annotations
 
+import csv
 import html
 import itertools
+import operator
 import os
 import re
 import shutil
 import statistics
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
-
-import lxml.html
 
 import mantis_core as mantis
 from mantis_core.errors import MantisError
 from mantis_desktop.files import is_image
 
 TIMEOUT_SECONDS = 120
-# A line this much taller than the body text is a heading of that level.
-HEADING_SCALES = ((1.7, 1), (1.25, 2))
-MAX_HEADING_WORDS = 20
+# A line whose letters are larger than the body text's is a heading of that level.
+HEADING_SCALES = ((1.85, 1), (1.3, 2))
+# A short heading may have no letter that hangs below the line, and so measures less than its size.
+DESCENDER_ALLOWANCE = 1.2
+# Lines that start within this many letters of each other share a column.
+COLUMN_LETTERS = 8
 HOW_TO_INSTALL = (
     "Reading a screenshot needs Tesseract. Install it with `sudo apt install tesseract-ocr` on Debian or Ubuntu, "
     "`brew install tesseract` on macOS, or `winget install tesseract-ocr.tesseract` on Windows."
 )
 # Tesseract reads a bullet as any of these.
-_BULLET = re.compile(r"[•·●▪◦«»*+¢°©e-] (?=\S)")
+_LIST_MARKER = re.compile(r"(?:[•·●▪◦«»*+¢°-]|(?P<number>\d{1,2})[.)]) ")
+_LISTS = ("ol", "ul")
 
 
 class OcrError(MantisError):
@@ -37,14 +42,24 @@ class OcrError(MantisError):
 
 @dataclass(frozen=True, slots=True)
 class _Line:
-    paragraph: str
+    paragraph: tuple[str, ...]
     text: str
-    size: float
+    left: int
+    right: int
+    height: int
+    letter_width: float
     confidences: tuple[float, ...]
 
 
-def read_screenshot(images: bytes | list[bytes], url: str | None = None, title: str | None = None) -> mantis.Article:
-    return mantis.from_image(images, tesseract_vision, url=url, title=title)
+@dataclass(slots=True)
+class _Block:
+    tag: str
+    text: str
+    number: str = "1"
+
+
+def read_screenshot(images: bytes | list[bytes], url: str | None = None, **options: Any) -> mantis.Article:
+    return mantis.from_image(images, tesseract_vision, url=url, **options)
 
 
 def tesseract_vision(images: Sequence[bytes], _context: object) -> dict[str, Any]:
@@ -52,7 +67,7 @@ def tesseract_vision(images: Sequence[bytes], _context: object) -> dict[str, Any
     pages = [list(_lines(_recognise(image))) for image in images]
     confidences = [confidence for lines in pages for line in lines for confidence in line.confidences]
     return {
-        "html": "".join(block for lines in pages if lines for block in _blocks(lines)),
+        "html": "".join(part for lines in pages if lines for part in _as_html(_blocks(lines))),
         "confidence": statistics.fmean(confidences) / 100 if confidences else 0.0,
     }
 
@@ -64,9 +79,11 @@ def _recognise(image: bytes) -> bytes:
     program = shutil.which("tesseract")
     if program is None:
         raise OcrError(HOW_TO_INSTALL)
-    command = [program, "stdin", "stdout", "-l", os.environ.get("MANTIS_OCR_LANGUAGES", "eng"), "hocr"]
+    command = [program, "stdin", "stdout", "-l", os.environ.get("MANTIS_OCR_LANGUAGES", "eng"), "tsv"]
     # Tesseract's threads spin while they wait, which makes it many times slower on a busy machine.
     environment = {"OMP_THREAD_LIMIT": "1", **os.environ}
+    if getattr(sys, "frozen", False):  # The bundle's libraries may be older than those that Tesseract was built on.
+        environment["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
     try:
         done = subprocess.run(command, input=image, capture_output=True, timeout=TIMEOUT_SECONDS, env=environment)
     except subprocess.TimeoutExpired as error:
@@ -78,40 +95,60 @@ def _recognise(image: bytes) -> bytes:
     return done.stdout
 
 
-def _lines(hocr: bytes) -> Iterator[_Line]:
-    for paragraph in lxml.html.fromstring(hocr).find_class("ocr_par"):
-        for line in paragraph:
-            words = [word for word in line.find_class("ocrx_word") if word.text_content().strip()]
-            if words:
-                yield _Line(
-                    paragraph=paragraph.get("id", ""),
-                    text=" ".join(word.text_content().strip() for word in words),
-                    size=_property(line, "x_size"),
-                    confidences=tuple(_property(word, "x_wconf") for word in words),
-                )
+def _lines(table: bytes) -> Iterator[_Line]:
+    """Tesseract's table has a row for each word, with its place and its box."""
+    rows = csv.DictReader(table.decode().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+    place = operator.itemgetter("page_num", "block_num", "par_num", "line_num")
+    for (*paragraph, _line), row_group in itertools.groupby((row for row in rows if row["text"].strip()), place):
+        words = list(row_group)
+        yield _Line(
+            paragraph=tuple(paragraph),
+            text=" ".join(word["text"] for word in words),
+            left=int(words[0]["left"]),
+            right=int(words[-1]["left"]) + int(words[-1]["width"]),
+            height=max(int(word["height"]) for word in words),
+            letter_width=sum(int(word["width"]) for word in words) / sum(len(word["text"]) for word in words),
+            confidences=tuple(float(word["conf"]) for word in words),
+        )
 
 
-def _property(element: lxml.html.HtmlElement, name: str) -> float:
-    found = re.search(rf"\b{name} ([\d.]+)", element.get("title", ""))
-    return float(found[1]) if found else 0.0
+def _blocks(lines: list[_Line]) -> list[_Block]:
+    blocks: list[_Block] = []
+    for previous, line, level in zip([None, *lines], lines, _heading_levels(lines), strict=False):
+        text, tag = html.escape(line.text), f"h{level}" if level else "p"
+        last = blocks[-1] if previous and previous.paragraph == line.paragraph else None
+        wraps = bool(last and previous and _is_full(previous, line, lines))
+        # In running prose, a line may well start with a dash or a number.
+        marker = None if level or (last and wraps and last.tag == "p") else _LIST_MARKER.match(text)
+        if marker:
+            blocks.append(_Block("ol" if marker["number"] else "ul", text[marker.end() :], marker["number"] or "1"))
+        elif last and (last.tag == tag or (last.tag in _LISTS and wraps and not level)):
+            last.text += f" {text}" if wraps or level else f"<br>{text}"
+        else:
+            blocks.append(_Block(tag, text))
+    return blocks
 
 
-def _blocks(lines: list[_Line]) -> Iterator[str]:
-    body_size = statistics.median(line.size for line in lines for _word in line.confidences)
-    for (_paragraph, level), run in itertools.groupby(lines, lambda line: (line.paragraph, _level(line, body_size))):
-        texts = [html.escape(line.text) for line in run]
-        if level:
-            yield f"<h{level}>{' '.join(texts)}</h{level}>"
-            continue
-        lead = list(itertools.takewhile(lambda text: not _BULLET.match(text), texts))
-        items = [_BULLET.sub("<li>", text, count=1) if _BULLET.match(text) else text for text in texts[len(lead) :]]
-        yield f"<p>{' '.join(lead)}</p>"
-        if items:
-            yield f"<ul>{' '.join(items)}</ul>"
+def _as_html(blocks: list[_Block]) -> Iterator[str]:
+    for tag, group in itertools.groupby(blocks, lambda block: block.tag):
+        if tag in _LISTS:
+            yield f"<{tag}>{''.join(f'<li value={item.number}>{item.text}</li>' for item in group)}</{tag}>"
+        else:
+            yield from (f"<{tag}>{block.text}</{tag}>" for block in group)
 
 
-def _level(line: _Line, body_size: float) -> int:
-    """The heading level of a line, or 0 for body text."""
-    if len(line.confidences) > MAX_HEADING_WORDS:
-        return 0
-    return next((level for scale, level in HEADING_SCALES if line.size > scale * body_size), 0)
+def _heading_levels(lines: list[_Line]) -> Iterator[int]:
+    """For each line; 0 for body text."""
+    by_word = [line for line in lines for _word in line.confidences]
+    height = statistics.median(line.height for line in by_word)
+    width = statistics.median(line.letter_width for line in by_word)
+    for line in lines:
+        scale = min(line.letter_width / width, line.height * DESCENDER_ALLOWANCE / height)
+        yield next((level for least, level in HEADING_SCALES if scale > least), 0)
+
+
+def _is_full(line: _Line, following: _Line, lines: list[_Line]) -> bool:
+    """Whether the next word would not have fitted. If it would, the break is meant: an address, code, a table."""
+    margin = max(other.right for other in lines if abs(other.left - line.left) <= COLUMN_LETTERS * line.letter_width)
+    next_word = following.text.partition(" ")[0]
+    return line.right + (len(next_word) + COLUMN_LETTERS) * line.letter_width > margin

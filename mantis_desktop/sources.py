@@ -92,10 +92,9 @@ def _open_web_archive(data: bytes) -> Source:
 
 def decode_as(data: bytes, charset: str | None) -> str:
     """Decode by the charset that a header declares, where it declares one."""
-    try:
-        return data.decode(charset) if charset else mantis.decode(data)
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"The text is not in its declared charset, {charset!r}: {error}.") from error
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(f"charset={charset}", data)[1] if charset else mantis.decode(data)
 
 
 def extract(source: Source, options: ExtractOptions, rules: Rules) -> mantis.Article:
@@ -103,7 +102,7 @@ def extract(source: Source, options: ExtractOptions, rules: Rules) -> mantis.Art
     if source.kind == "image":
         from mantis_desktop.ocr import read_screenshot
 
-        return read_screenshot(source.image, source.url)
+        return read_screenshot(source.image, source.url, **asdict(options))
     if source.kind in ("text", "markdown"):
         reader = mantis.from_text if source.kind == "text" else mantis.from_markdown
         return reader(source.text, url=source.url, **asdict(options))

@@ -1,13 +1,15 @@
 import asyncio
 import base64
 import contextlib
+import json
 import os
 import re
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
 import pytest
-from command_line import COMMAND, PROSE, page
+from command_line import COMMAND, PROSE, leaves_no_process, page, start
 from hypothesis import given
 from hypothesis import strategies as st
 from mcp import Client, StdioServerParameters
@@ -109,6 +111,16 @@ def test_the_guard_is_on_by_default(other_site):
 
     talk(over_stdio(), conversation)
     assert other_site.connections == 0
+
+
+@pytest.mark.parametrize("end", [lambda server: server.stdin.close(), subprocess.Popen.terminate], ids=["EOF", "kill"])
+def test_the_stdio_server_ends_with_its_client(end):
+    with start("mcp", stdin=subprocess.PIPE) as server:
+        print('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        with leaves_no_process(server):
+            end(server)
+            server.wait(30)
 
 
 @given(st.lists(st.text("ab \n", min_size=1), min_size=1), st.integers(1, 30))

@@ -72,13 +72,16 @@ def test_tesseract_reads_a_screenshot(tab, tmp_path):
         "<body style='font: 16px/1.5 sans-serif; width: 600px; margin: 40px'>"
         f"<h1>Harbour guide</h1><p>{PROSE}</p><h2>Buying a ticket</h2><p>Tickets are sold on board, by card.</p>"
         "<ul><li>Adults pay the full fare</li><li>Bicycles travel free</li></ul>"
+        "<p>Harbour Office<br>North Quay</p><ol start=3><li>Board the ferry</li></ol>"
     )
     tab.screenshot(path=tmp_path / "shot.png")
     article = json.loads(run("convert", tmp_path / "shot.png", "--format", "json").stdout)
     assert (article["captureMode"], article["imageCount"]) == ("image", 1)
     markdown = mantis.to_markdown(mantis.Article.from_dict(article))
     assert markdown.startswith("# Harbour guide\n") and "\n## Buying a ticket\n" in markdown
-    assert PROSE in markdown and "Bicycles travel free" in markdown
+    assert PROSE in markdown and "- Adults pay the full fare\n- Bicycles travel free" in markdown
+    assert "\n3. Board the ferry" in markdown
+    assert "Harbour Office\nNorth Quay" in article["text"]
 
     assert "apt install tesseract-ocr" in run("convert", tmp_path / "shot.png", env={"PATH": ""}, status=1).stderr
     with pytest.raises(OcrError, match="could not read"):
