@@ -9,6 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 LOCAL_SCHEME = "mantis-local"
 
+COLLECT_GARBAGE = "mantisCollectGarbage"
+"""A function in every page. Left to itself, a renderer that goes from page to page keeps about 10 MB of each."""
+
+_FLAGS = ("--disable-background-networking", f"--js-flags=--expose-gc-as={COLLECT_GARBAGE}")
 _FLAGS_VARIABLE = "QTWEBENGINE_CHROMIUM_FLAGS"
 
 
@@ -17,7 +21,7 @@ def start_application(flags: Sequence[str] = ()) -> QApplication:
     running = QApplication.instance()
     if isinstance(running, QApplication):
         return running
-    flags = [os.environ.get(_FLAGS_VARIABLE, ""), "--disable-background-networking", *flags]
+    flags = [os.environ.get(_FLAGS_VARIABLE, ""), *_FLAGS, *flags]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")  # Chromium's sandbox refuses to start as root.
     os.environ[_FLAGS_VARIABLE] = " ".join(flags).strip()

@@ -80,6 +80,10 @@ class _Host(QObject):
         self._bridge.abandon_calls()
         self._bridge.document_ready.emit(url)
 
+    @Slot(str)
+    def moved(self, url: str) -> None:
+        self._bridge.document_ready.emit(url)
+
     @Slot(int, str)
     def reply(self, call_id: int, text: str) -> None:
         if call := self._bridge.calls.pop(call_id, None):

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, QUrl, Signal
-from PySide6.QtWebEngineCore import QWebEnginePage
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from mantis_desktop.browser.bridge import ISOLATED_WORLD, evaluate, install_script
@@ -24,8 +23,6 @@ from mantis_desktop.browser.urls import resource_of
 
 HUNG_SECONDS = 2.0
 """A page that takes this long to answer is stopped when the user leaves it, or it would hang the next one too."""
-
-_Action = QWebEnginePage.WebAction
 
 
 class PageController(QObject):
@@ -78,12 +75,12 @@ class PageController(QObject):
     @property
     def can_go_back(self) -> bool:
         if isinstance(self._page, LivePage):
-            return self._page.history().canGoBack()
+            return self._page.history().currentItemIndex() > 0
         return self._session is not None and self._session.page.history().count() > 0
 
     @property
     def can_go_forward(self) -> bool:
-        return isinstance(self._page, LivePage) and self._page.history().canGoForward()
+        return isinstance(self._page, LivePage) and bool(self._page.history().forwardItems(1))
 
     @property
     def has_selection(self) -> bool:
@@ -100,17 +97,17 @@ class PageController(QObject):
 
     def back(self) -> None:
         if self.can_go_back:
-            self._trigger(_Action.Back if isinstance(self._page, LivePage) else _Action.Reload)
+            self._go(-1 if isinstance(self._page, LivePage) else 0)
 
     def forward(self) -> None:
         if self.can_go_forward:
-            self._trigger(_Action.Forward)
+            self._go(1)
 
     def reload(self) -> None:
         if self.document:
             self._show_document(self.document)
         elif isinstance(self._page, LivePage):
-            self._trigger(_Action.Reload)
+            self._go(0)
 
     def load_document(self, document: LocalDocument, capture: bool = True) -> None:
         self._allow_remote, self._captures_document = False, capture
@@ -279,7 +276,9 @@ class PageController(QObject):
             self._task = Task(self._documents.show(document, self._allow_remote))
 
     async def _capture_document(self, work: Coroutine[Any, None, str], document: LocalDocument) -> None:
-        self.captured.emit(await supervised(self._documents, work, self.options.timeout + document.extra_seconds))
+        snapshot = await supervised(self._documents, work, self.options.timeout + document.extra_seconds)
+        self._documents.collect_garbage()
+        self.captured.emit(snapshot)
 
     def _capture(self, settle: bool, scroll: bool = False, selection: bool = False) -> None:
         if isinstance(self._page, LivePage):
@@ -295,13 +294,14 @@ class PageController(QObject):
     async def _capture_live(self, page: LivePage, settle: bool, scroll: bool, selection: bool) -> LiveCapture:
         capture = LiveCapture(page, self.options.timeout, self.progress.emit)
         snapshot = await capture.run(settle=settle, scroll=scroll, selection=selection)
+        page.collect_garbage()
         self._route = page.url()
         self._set_following(False)
         self.captured.emit(snapshot)
         return capture
 
-    def _trigger(self, action: QWebEnginePage.WebAction) -> None:
-        self._navigate(lambda page: page.go(action))
+    def _go(self, steps: int) -> None:
+        self._navigate(lambda page: page.go(steps))
 
     def _navigate(self, go: Callable[[LivePage], None] | None) -> None:
         page = self._live_page()

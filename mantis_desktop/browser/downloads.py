@@ -3,12 +3,14 @@
 import shutil
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import QUrl
-from PySide6.QtWebEngineCore import QWebEngineDownloadRequest
+from PySide6.QtWebEngineCore import QWebEngineDownloadRequest, QWebEnginePage
 
 from mantis_desktop.browser.document_page import DocumentPage
 from mantis_desktop.browser.errors import CaptureError
 from mantis_desktop.browser.page import Page
+from mantis_desktop.browser.profiles import empty_profile
 from mantis_desktop.browser.tasks import Pending
 
 DOWNLOAD_SECONDS = 30.0
@@ -24,6 +26,19 @@ async def download(page: Page, address: str, path: Path) -> None:
         return
     if url.scheme() not in ("http", "https"):
         raise CaptureError("invalid_url", "It is neither on the web nor in the document's folder")
+    # A document's own profile stays closed to the network. A page for each download tells their requests apart.
+    is_borrowed = not isinstance(page, DocumentPage)
+    profile = page.profile() if is_borrowed else empty_profile()
+    courier = QWebEnginePage(profile)
+    try:
+        await _fetch(courier, url, path)
+    finally:
+        shiboken6.delete(courier)
+        if not is_borrowed:
+            shiboken6.delete(profile)
+
+
+async def _fetch(page: QWebEnginePage, url: QUrl, path: Path) -> None:
     outcome = Pending[None]().or_fail_after(DOWNLOAD_SECONDS, CaptureError("timeout", "It took too long to arrive"))
     requests: list[QWebEngineDownloadRequest] = []
 
@@ -37,7 +52,7 @@ async def download(page: Page, address: str, path: Path) -> None:
             outcome.reject(CaptureError("connection_failed", request.interruptReasonString()))
 
     def accept(request: QWebEngineDownloadRequest) -> None:
-        if not requests and request.suggestedFileName() == path.name and request.page() is page:
+        if not requests and request.page() is page:
             requests.append(request)
             request.setDownloadDirectory(str(path.resolve().parent))
             request.setDownloadFileName(path.name)
@@ -48,7 +63,7 @@ async def download(page: Page, address: str, path: Path) -> None:
 
     page.profile().downloadRequested.connect(accept)
     try:
-        page.download(url, path.name)
+        page.download(url)
         await outcome
     finally:
         page.profile().downloadRequested.disconnect(accept)

@@ -6,7 +6,7 @@ import threading
 from multiprocessing.connection import Connection
 
 import shiboken6
-from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QUrl, Signal
 from PySide6.QtWebEngineCore import QWebEngineSettings
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
@@ -121,7 +121,7 @@ class _Engine(QObject):
 
     def _live_page(self) -> LivePage:
         page = LivePage(empty_profile())
-        install_script(page, "timers", read_script("timers"), PAGE_WORLD)
+        install_script(page, "activity", read_script("activity"), PAGE_WORLD)
         return page
 
     async def _capture_url(self, page: LivePage, url: str, job: Job) -> str:
@@ -131,7 +131,7 @@ class _Engine(QObject):
             return await LiveCapture(page, job.options.timeout).run(scroll=job.options.scroll)
         except CaptureError as error:
             failed = page.failed_url
-            endpoint = (failed.host(), port_of(failed))
+            endpoint = (failed.host(QUrl.ComponentFormattingOption.FullyEncoded), port_of(failed))
             if self._proxy and error.code == "connection_failed":
-                raise self._proxy.failures.get(endpoint, error) from None
+                raise self._proxy.failure(*endpoint) or error from None
             raise

@@ -53,8 +53,7 @@ class GuardProxy(socketserver.ThreadingTCPServer):
 
     def __init__(self, allowed: Collection[Endpoint] = ()) -> None:
         super().__init__(("127.0.0.1", 0), _Tunnel)
-        self.failures: dict[Endpoint, CaptureError] = {}
-        """Why connections failed, which SOCKS has no way to tell Chromium."""
+        self._failures: dict[Endpoint, CaptureError] = {}
         self._allowed = frozenset(allowed)
         threading.Thread(target=self.serve_forever, name="guard", daemon=True).start()
 
@@ -82,9 +81,20 @@ class GuardProxy(socketserver.ThreadingTCPServer):
         raise error
 
     def remember(self, endpoint: Endpoint, error: CaptureError) -> None:
-        if len(self.failures) >= MOST_REMEMBERED_FAILURES:
-            self.failures.clear()
-        self.failures[endpoint] = error
+        if len(self._failures) >= MOST_REMEMBERED_FAILURES:
+            self._failures.clear()
+        self._failures[_spelled_one_way(*endpoint)] = error
+
+    def failure(self, host: str, port: int) -> CaptureError | None:
+        """Why the last connection to there failed, which SOCKS has no way to tell Chromium."""
+        return self._failures.get(_spelled_one_way(host, port))
+
+
+def _spelled_one_way(host: str, port: int) -> Endpoint:
+    try:
+        return str(ipaddress.ip_address(host)), port
+    except ValueError:
+        return host, port
 
 
 class _Tunnel(socketserver.BaseRequestHandler):

@@ -30,7 +30,6 @@ DIALOG_LOOP_SECONDS = 10.0
 
 _Status = QWebEngineLoadingInfo.LoadStatus
 _ABORTED = -3
-_UNAUTHORISED = 401
 
 
 class LivePage(Page):
@@ -40,7 +39,7 @@ class LivePage(Page):
     notice = Signal(str)
 
     def __init__(self, profile: QWebEngineProfile) -> None:
-        super().__init__(profile, "settle", "screenshot")
+        super().__init__(profile, "settle", "scroll", "screenshot")
         self.ask_credentials: AskCredentials = lambda host, realm: None
         self.shows_dialogs = False
         self.destination: QUrl | None = None
@@ -49,8 +48,11 @@ class LivePage(Page):
         """Why the last navigation showed nothing."""
         self.failed_url = QUrl()
         self.http_status = 0
+        self.is_error_page = False
+        """An error status came with no body, and what shows is Chromium's own page about it."""
         self.requests = RequestFilter(self)
         self._has_arrived = False
+        self._asked_for = ""
         self._dialog_times = deque[float](maxlen=DIALOGS_OF_A_LOOP)
         self.setUrlRequestInterceptor(self.requests)
         self.bridge.document_ready.connect(self._on_document_ready)
@@ -67,12 +69,16 @@ class LivePage(Page):
         self._expect_navigation(address)
         self.load(address)
 
-    def go(self, action: QWebEnginePage.WebAction) -> None:
-        """Go back, go forward or reload."""
+    def go(self, steps: int) -> None:
+        """Move through the history. No steps is a reload."""
         history = self.history()
-        step = {QWebEnginePage.WebAction.Back: -1, QWebEnginePage.WebAction.Forward: 1}.get(action, 0)
-        self._expect_navigation(history.itemAt(history.currentItemIndex() + step).url())
-        self.triggerAction(action)
+        item = history.itemAt(history.currentItemIndex() + steps)
+        if not steps and self.failure and self._asked_for:
+            self.open(self._asked_for)  # It may never have reached the history.
+        elif item.isValid():
+            self._expect_navigation(item.url())
+            # Chromium's own "back" skips pages that the user didn't touch, and we read pages without touching.
+            history.goToItem(item) if steps else self.triggerAction(QWebEnginePage.WebAction.Reload)
 
     async def recover(self, seconds: float) -> None:
         """Stop a script that is stuck, which would hang the next page of the same site too."""
@@ -97,7 +103,7 @@ class LivePage(Page):
 
     def stop_script(self) -> None:
         self.end_renderer()
-        self._fail(CaptureError("unresponsive", "A script on the page never ended, and the page was stopped"))
+        self.fail(CaptureError("unresponsive", "A script on the page never ended, and the page was stopped"))
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: QWebEnginePage.NavigationType, main_frame: bool) -> bool:
         url = QUrl(url)
@@ -105,9 +111,10 @@ class LivePage(Page):
             return url.scheme() in ("http", "https", "about", "data", "blob")
         if url.scheme() not in ("http", "https", "about", "blob"):
             if not self._has_arrived:
-                self._fail(CaptureError("blocked_address", f"The page leads to a {url.scheme()}: address"))
+                self.fail(CaptureError("blocked_address", f"The page leads to a {url.scheme()}: address"))
             return False
         self.destination, self.failure, self.http_status = url, None, 0
+        self._asked_for, self.is_error_page = url.toString(), False
         self.navigation_started.emit()
         return True
 
@@ -128,10 +135,11 @@ class LivePage(Page):
             self.http_status = number
         is_current = self._is_destination(info.url())
         if info.isErrorPage() and is_http:
-            self._fail(_status_error(number, info.url().host()))
+            self.is_error_page = True
+            self._arrive()
         elif number < 0 and number != _ABORTED:
             self.failed_url = info.url()
-            self._fail(network_error(number, info.errorString(), info.url().host()))
+            self.fail(network_error(number, info.errorString(), info.url().host()))
         elif is_current and (status == _Status.LoadSucceededStatus or (is_http and number >= 400)):
             self._arrive()
         elif is_current and not info.isDownload():
@@ -146,13 +154,13 @@ class LivePage(Page):
             self._arrive()
             self.notice.emit(str(error))
         else:
-            self._fail(error)
+            self.fail(error)
 
-    def _fail(self, error: CaptureError) -> None:
+    def fail(self, error: CaptureError) -> None:
         self.destination = None
         if not self.failure:
             self.failure = error
-            self.fault.emit(error)
+            super().fail(error)
 
     def _refuse_download(self, download: QWebEngineDownloadRequest) -> None:
         """Qt cancels a download that nobody accepts."""
@@ -177,7 +185,7 @@ class LivePage(Page):
         if len(self._dialog_times) == DIALOGS_OF_A_LOOP and now - self._dialog_times[0] < DIALOG_LOOP_SECONDS:
             self._dialog_times.clear()
             self.end_renderer()
-            self._fail(CaptureError("unresponsive", "The page opens one dialog after another, and was stopped"))
+            self.fail(CaptureError("unresponsive", "The page opens one dialog after another, and was stopped"))
 
     def javaScriptAlert(self, origin: QUrl | str, text: str) -> None:
         self.notice.emit(f"The page says: {text[:300]}")
@@ -195,9 +203,3 @@ class LivePage(Page):
         """One question at a time is a person's to answer; a run of them is a loop."""
         times = self._dialog_times
         return self.shows_dialogs and (len(times) < 3 or times[-1] - times[-3] > DIALOG_LOOP_SECONDS)
-
-
-def _status_error(status: int, host: str) -> CaptureError:
-    if status == _UNAUTHORISED:
-        return CaptureError("authentication_required", f"{host} asks for a user name and password")
-    return CaptureError("no_content", f"{host} answered HTTP {status}, with no page to show")

@@ -6,7 +6,8 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWebEngineCore import QWebEngineFrame, QWebEnginePage, QWebEngineProfile
 
-from mantis_desktop.browser.bridge import Bridge, call_source, evaluate
+from mantis_desktop.browser.application import COLLECT_GARBAGE
+from mantis_desktop.browser.bridge import ISOLATED_WORLD, Bridge, call_source, evaluate
 from mantis_desktop.browser.errors import CaptureError
 from mantis_desktop.browser.tasks import Pending, Task
 
@@ -20,7 +21,7 @@ class Page(QWebEnginePage):
     def __init__(self, profile: QWebEngineProfile, *script_modules: str) -> None:
         super().__init__(profile)
         self._profile = profile  # Python must not collect it before the page.
-        self.bridge = Bridge(self, "scroll", *script_modules)
+        self.bridge = Bridge(self, *script_modules)
         self.expects_renderer_end = False
         self._change = Pending[None]()
         self.renderProcessTerminated.connect(self._on_renderer_ended)
@@ -29,6 +30,12 @@ class Page(QWebEnginePage):
         """Ends when the page has a new document or a new renderer, or after `seconds`."""
         self._change = Pending[None]().or_after(seconds, None)
         return self._change
+
+    def collect_garbage(self) -> None:
+        self.runJavaScript(f"{COLLECT_GARBAGE}({{type: 'major', execution: 'async'}})", ISOLATED_WORLD)
+
+    def fail(self, error: CaptureError) -> None:
+        self.fault.emit(error)
 
     def changed(self) -> None:
         self._change.resolve(None)
@@ -47,7 +54,7 @@ class Page(QWebEnginePage):
 
     def _on_renderer_ended(self) -> None:
         if not self.expects_renderer_end:
-            self.fault.emit(CaptureError("crashed", "The page crashed, or ran out of memory"))
+            self.fail(CaptureError("crashed", "The page crashed, or ran out of memory"))
         self.expects_renderer_end = False
         self.changed()
 

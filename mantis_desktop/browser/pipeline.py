@@ -41,6 +41,13 @@ async def supervised(page: Page, work: Coroutine[Any, None, T], seconds: float) 
         page.fault.disconnect(stop)
 
 
+def _bodiless_snapshot(page: LivePage) -> str:
+    header = {"format": "mantis-snapshot", "version": 1, "url": page.url().toString(), "mode": "page", "scripts": True}
+    capture = {"httpStatus": page.http_status, "warnings": ["http_error"]}
+    nodes = [[-1, "html", None, -1, None]]
+    return json.dumps({**header, "viewport": [0, 0], "size": [0, 0], "capture": capture, "styles": [], "nodes": nodes})
+
+
 class LiveCapture:
     """One capture of whatever a `LivePage` is showing or loading."""
 
@@ -57,6 +64,8 @@ class LiveCapture:
         while True:
             try:
                 await self._arrive()
+                if self._page.is_error_page:
+                    return _bodiless_snapshot(self._page)
                 await self._bounded(self._prepare(settle, scroll), self._deadline - time.monotonic() + PING_SECONDS)
                 return await self._walk(selection)
             except DocumentReplaced:
@@ -101,12 +110,11 @@ class LiveCapture:
     async def _scroll(self, settler: Settler, reading: Reading, settled: bool) -> tuple[Reading, bool]:
         bridge = self._page.bridge
         try:
-            has_lazy_parts = any(await bridge.in_frames(call_source("beginScroll")))
-            if not reading.scripted and not has_lazy_parts and settled:
+            if settled and not any(await bridge.in_frames(call_source("reactsToScroll"))):
                 return reading, settled
             self._progress("Scrolling")
             for extension in range(MOST_FEED_EXTENSIONS + 1):
-                if not any(await bridge.in_frames(call_source("resumeScroll"))):
+                if not any(await bridge.in_frames(call_source("beginScrollPass"))):
                     return (reading, settled) if settled or extension else await settler.wait(self._deadline)
                 await self._scroll_to_end()
                 settler.disturb()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from mantis_desktop.browser.live_page import LivePage
 from mantis_desktop.browser.popups import Popup
+from mantis_desktop.browser.urls import resource_of
 
 
 class Session(QObject):
@@ -19,6 +20,8 @@ class Session(QObject):
         self.popups: list[Popup] = []
         self._profile = profile
         self._window = window
+        self._hovered_link = ""
+        self.page.linkHovered.connect(self._on_link_hovered)
         self.page.newWindowRequested.connect(self._on_new_window)
 
     def dispose(self) -> None:
@@ -28,12 +31,17 @@ class Session(QObject):
         shiboken6.delete(self.page)
         shiboken6.delete(self._profile)
 
+    def _on_link_hovered(self, url: str) -> None:
+        self._hovered_link = url or self._hovered_link
+
     def _on_new_window(self, request: QWebEngineNewWindowRequest) -> None:
         url = request.requestedUrl()
         is_tab = request.destination() != QWebEngineNewWindowRequest.DestinationType.InNewDialog
+        # A window that a script opens may need its opener, whatever its shape. A link doesn't.
+        is_link = is_tab and resource_of(url) == resource_of(self._hovered_link)
         if not request.isUserInitiated():
             self.page.notice.emit("Blocked a pop-up window")
-        elif is_tab and url.scheme() in ("http", "https"):
+        elif is_link and url.scheme() in ("http", "https"):
             self.link_opened.emit(url.toString())
         else:
             self.popups = [popup for popup in self.popups if shiboken6.isValid(popup)]

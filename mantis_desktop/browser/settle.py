@@ -18,9 +18,13 @@ ENOUGH_CHARACTERS = 500
 LEAST_LATE_CHARACTERS = 20
 LEAST_FRAME_AREA = 200 * 100
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.1
+FIRST_POLL_SECONDS = 0.015
+FIRST_MOMENTS_SECONDS = 0.5
 QUIET_SECONDS = 0.15
 """How long a page with scripts must stay as it is."""
+IDLE_QUIET_SECONDS = 0.03
+"""The same, for a full page with nothing at all under way."""
 STREAMING_QUIET_SECONDS = 1.5
 """The same, once its text has been seen to come in pieces."""
 PIECES_OF_A_STREAM = 2
@@ -48,6 +52,8 @@ class Reading:
     loaded: bool
     received: bool
     scripted: bool
+    idle: bool
+    """Known to have no timer and no animation loop."""
     status: int
     timers: Sequence[tuple[float, bool]] | None
     """Seconds until each fires, and whether it is polling. None where timers are not watched."""
@@ -79,6 +85,7 @@ async def read_page(page: LivePage) -> Reading:
         loaded=main["loaded"],
         received=main["received"],
         scripted=any(frame["scripted"] for frame in frames),
+        idle=all(frame["idle"] for frame in frames if frame["scripted"]),
         status=main["status"],
         timers=None if main["timers"] is None else timers,
         refresh=main["refresh"],
@@ -109,6 +116,7 @@ class Settler:
 
     async def wait(self, deadline: float) -> tuple[Reading, bool]:
         """Return the last reading, and whether the page settled before the deadline."""
+        start = time.monotonic()
         while True:
             began = time.monotonic()
             reading = await read_page(self._page)
@@ -119,7 +127,8 @@ class Settler:
             if now >= deadline:
                 return reading, False
             # Looking at a large page is slow, and must leave the page time to work.
-            await sleep(min(max(POLL_SECONDS if reading.scripted else 0.01, now - began), deadline - now))
+            pause = POLL_SECONDS if now - start > FIRST_MOMENTS_SECONDS else FIRST_POLL_SECONDS
+            await sleep(min(max(pause, (now - began) / 2), deadline - now))
 
     def disturb(self) -> None:
         """Scrolling may have set something off."""
@@ -144,7 +153,8 @@ class Settler:
             return True
         if self._pieces >= PIECES_OF_A_STREAM and now - self._grew_at < STREAMING_QUIET_SECONDS:
             return False
-        quiet = QUIET_SECONDS
+        is_done = reading.idle and reading.loaded and not reading.is_thin and not reading.requests
+        quiet = IDLE_QUIET_SECONDS if is_done else QUIET_SECONDS
         if reading.is_placeholder:
             quiet = PLACEHOLDER_QUIET_SECONDS
         elif reading.is_thin and reading.timers is None:

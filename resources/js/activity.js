@@ -1,67 +1,98 @@
-/* Runs in the page's own world, in headless captures only, since nothing else can see that a page is waiting
-   for a timer. It has no access to the bridge: it only answers one DOM event. */
+/* Runs in the page's own world, in headless captures only, since nothing else can see that a page is waiting for
+   a timer or for a scroll. It has no access to the bridge: it only answers one DOM event. */
 (() => {
   "use strict";
 
   const FIRINGS_OF_A_POLL = 3;
-  const pending = new Map();
-  const firings = new Map();
-  const now = performance.now.bind(performance);
+  const ANIMATING_MS = 500;
+  const SCROLL_EVENT = /^(scroll|contentvisibility)/;
 
-  function watch(name, repeats) {
-    window[name] = new Proxy(window[name], {
-      apply(schedule, self, [callback, delay, ...rest]) {
-        if (typeof callback !== "function") return Reflect.apply(schedule, self, [callback, delay, ...rest]);
-        const wait = Number(delay) || 0;
-        const timer = { wait, due: now() + wait, afterScroll: window.event?.type === "scroll" };
-        const id = Reflect.apply(schedule, self, [function (...parameters) {
-          firings.set(wait, (firings.get(wait) ?? 0) + 1);
-          if (repeats) Object.assign(timer, { due: now() + wait, afterScroll: false });
-          else pending.delete(id);
-          return Reflect.apply(callback, this, parameters);
-        }, delay, ...rest]);
-        pending.set(id, timer);
-        return id;
-      },
+  const { apply } = Reflect;
+  const now = performance.now.bind(performance);
+  const timers = new Map();
+  const firings = new Map();
+  const redirected = new Set();
+  let watchesScroll = false;
+  let animatedAt = -Infinity;
+
+  /* `around` gets a function that makes the real call, the arguments, and `this`. */
+  function wrap(owner, name, around) {
+    owner[name] = new Proxy(owner[name], {
+      apply: (real, self, given) => around((parameters = given) => apply(real, self, parameters), given, self),
     });
   }
 
-  watch("setTimeout", false);
-  watch("setInterval", true);
+  function watchTimer(repeats) {
+    return (schedule, [callback, delay, ...rest]) => {
+      const wait = Number(delay) || 0;
+      const timer = { wait, due: now() + wait, afterScroll: window.event?.type === "scroll" };
+      function fired() {
+        firings.set(wait, (firings.get(wait) ?? 0) + 1);
+        if (repeats) Object.assign(timer, { due: now() + wait, afterScroll: false });
+        else timers.delete(id);
+      }
+      const id = typeof callback !== "function" ? schedule() : schedule([function (...parameters) {
+        fired();
+        return apply(callback, this, parameters);
+      }, delay, ...rest]);
+      /* Code given as a string can't be wrapped, so a twin timer reports for it. */
+      if (typeof callback !== "function") schedule([fired, delay]);
+      timers.set(id, timer);
+      return id;
+    };
+  }
+
+  wrap(window, "setTimeout", watchTimer(false));
+  wrap(window, "setInterval", watchTimer(true));
   for (const name of ["clearTimeout", "clearInterval"]) {
-    window[name] = new Proxy(window[name], {
-      apply(clear, self, parameters) {
-        pending.delete(parameters[0]);
-        return Reflect.apply(clear, self, parameters);
-      },
+    wrap(window, name, (clear, [id]) => void (timers.delete(id), clear()));
+  }
+  wrap(window, "requestAnimationFrame", (request) => {
+    animatedAt = now();
+    return request();
+  });
+  wrap(IntersectionObserver.prototype, "observe", (observe) => {
+    watchesScroll = true;
+    return observe();
+  });
+  wrap(EventTarget.prototype, "addEventListener", (listen, [type]) => {
+    watchesScroll ||= typeof type === "string" && SCROLL_EVENT.test(type);
+    return listen();
+  });
+  for (const owner of [window, Document.prototype, HTMLElement.prototype]) {
+    const property = Object.getOwnPropertyDescriptor(owner, "onscroll");
+    wrap(property, "set", (set) => {
+      watchesScroll = true;
+      return set();
     });
+    Object.defineProperty(owner, "onscroll", property);
   }
 
   /* The request filter sees a redirect as a new request, whose end only the page's own call learns of. */
-  const redirected = new Set();
-  window.fetch = new Proxy(fetch, {
-    apply: (send, self, parameters) => Reflect.apply(send, self, parameters).then((response) => {
-      if (response.redirected) redirected.add(response.url);
-      return response;
-    }),
-  });
-  XMLHttpRequest.prototype.send = new Proxy(XMLHttpRequest.prototype.send, {
-    apply(send, request, parameters) {
-      const isNew = () => !performance.getEntriesByName(request.responseURL).length;
-      request.addEventListener("loadend", () => isNew() && redirected.add(request.responseURL), { once: true });
-      return Reflect.apply(send, request, parameters);
-    },
+  wrap(window, "fetch", (send) => send().then((response) => {
+    if (response.redirected) redirected.add(response.url);
+    return response;
+  }));
+  wrap(XMLHttpRequest.prototype, "send", (send, _, request) => {
+    const isNew = () => !performance.getEntriesByName(request.responseURL).length;
+    request.addEventListener("loadend", () => isNew() && redirected.add(request.responseURL), { once: true });
+    return send();
   });
 
   /* On `performance`, because document.open() removes the window's listeners. */
-  performance.addEventListener("mantis-ask-timers", () => {
-    const timers = [...pending.values()].map((timer) => ({
-      inSeconds: Math.max(0, timer.due - now()) / 1000,
-      polls: firings.get(timer.wait) >= FIRINGS_OF_A_POLL,
-      afterScroll: timer.afterScroll,
-    }));
-    const detail = JSON.stringify({ timers, redirected: [...redirected] });
+  const { stringify } = JSON;
+  performance.addEventListener("mantis-ask-activity", () => {
+    const detail = stringify({
+      timers: [...timers.values()].map((timer) => ({
+        inSeconds: Math.max(0, timer.due - now()) / 1000,
+        polls: firings.get(timer.wait) >= FIRINGS_OF_A_POLL,
+        afterScroll: timer.afterScroll,
+      })),
+      redirected: [...redirected],
+      watchesScroll: watchesScroll || Boolean(window.onscroll),
+      animating: now() - animatedAt < ANIMATING_MS,
+    });
     redirected.clear();
-    performance.dispatchEvent(new CustomEvent("mantis-timers", { detail }));
+    performance.dispatchEvent(new CustomEvent("mantis-activity", { detail }));
   });
 })();

@@ -4,6 +4,7 @@
   "use strict";
 
   const STEP = " >>> ";
+  const LONGEST_FADE_IN_MS = 10000;
   const frameId = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const childFrameIds = new WeakMap();
   const isTop = window === top;
@@ -17,6 +18,9 @@
       resolve(objects.host);
     });
   });
+
+  /* Going back or forward within one document ends in no load. */
+  addEventListener("popstate", async () => (await host).moved(location.href));
 
   /* Frames talk by postMessage. Ours is the first listener, so page scripts never see these messages, and they
      can't forge one without a frame's id. Qt's frames come in no order, so each tells its parent its id. */
@@ -61,11 +65,20 @@
     return Boolean(element);
   }
 
+  /* An animation that is under way or about to start, and that ends opaque. */
+  function fadesIn({ effect, playState }) {
+    const endsIn = effect.getComputedTiming().endTime;
+    return playState === "running" && !effect.pseudoElement && endsIn <= LONGEST_FADE_IN_MS &&
+      effect.getKeyframes().at(-1)?.opacity > 0;
+  }
+
   const idOfFrame = (element) => element.ownerDocument.defaultView.mantis?.childFrameIds.get(element.contentWindow);
 
   Object.assign(mantis, {
     childFrameIds,
+    fadesIn,
     actions: {},
+    revealed: new WeakSet(),
 
     async answer(callId, name, parameters) {
       try {
@@ -93,7 +106,9 @@
     /* `frames` holds the snapshots of the cross-origin frames below this one, by their ids. */
     snapshot(options, frames) {
       const frameSnapshot = (element) => JSON.parse(frames[idOfFrame(element)] ?? "null");
-      const revealed = { has: (element) => element.ownerDocument.defaultView?.mantis?.revealed.has(element) };
+      const fading = new Set(document.getAnimations().filter(fadesIn).map(({ effect }) => effect.target));
+      const wasSeen = (element) => element.ownerDocument.defaultView?.mantis?.revealed.has(element);
+      const revealed = { has: (element) => fading.has(element) || wasSeen(element) };
       return mantis.walk({ ...options, frameSnapshot, revealed });
     },
 

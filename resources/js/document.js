@@ -20,6 +20,22 @@
     }
   }
 
+  /* A parser that attached shadow roots itself would hide what is in the closed ones from `disarm`. */
+  const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
+  function attachShadowRoots(root) {
+    for (const template of root.querySelectorAll("template[shadowrootmode]")) {
+      try {
+        const shadow = template.parentElement.attachShadow({ mode: "open" });
+        shadow.append(template.content);
+        template.remove();
+        attachShadowRoots(shadow);
+      } catch {
+        /* That element can't be a host, and its template stays inert, as in any browser. */
+      }
+    }
+  }
+
   /* Returns the style sheets to wait for, and each frame with what it was going to show. */
   function disarm(inert) {
     const found = { sheets: [], frames: [] };
@@ -61,12 +77,13 @@
     const address = source && URL.parse(source, element.baseURI);
     const isLocal = address?.protocol === location.protocol;
     if (depth >= DEEPEST_FRAME || !(html || isLocal) || allowance.frames-- <= 0 || !element.contentWindow) return;
-    const inert = html ? Document.parseHTMLUnsafe(html) : await readLocalFrame(address.href);
+    const inert = html ? parse(html) : await readLocalFrame(address.href);
     await loaded;
     if (inert && element.contentDocument) await install(inert, element.contentDocument, depth + 1, allowance);
   }
 
   async function install(inert, target, depth, allowance) {
+    attachShadowRoots(inert);
     const { sheets, frames } = disarm(inert);
     const framesLoaded = frames.map(({ element }) => (element.localName === "iframe" ? settled(element) : null));
     target.replaceChild(inert.documentElement, target.documentElement);
@@ -82,7 +99,7 @@
   Object.assign(mantis, {
     /* Returns the document's own <base href>. `base` is where its pictures and links lead, if not to its folder. */
     showDocument(html, base, keepPosition) {
-      const inert = Document.parseHTMLUnsafe(html);
+      const inert = parse(html);
       const declared = inert.querySelector("base[href]")?.getAttribute("href") ?? null;
       if (base) setBase(inert, base);
       const top = keepPosition ? scrollY : 0;

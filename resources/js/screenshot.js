@@ -2,6 +2,7 @@
 (() => {
   "use strict";
 
+  const LONGEST_FADE_MS = 2000;
   const LEAST_PANE_SHARE = 0.5;
 
   const styleOf = Object.getOwnPropertyDescriptor(HTMLElement.prototype, "style").get;
@@ -38,6 +39,14 @@
       ...[...document.images].filter((image) => !image.complete && image.loading !== "lazy")
         .map((image) => image.decode().catch(() => null)),
     ]).then(() => null),
+
+    /* Seconds until the fades and slides now under way have ended. */
+    animationSeconds() {
+      const left = document.getAnimations()
+        .filter((animation) => animation.playState === "running" && typeof animation.currentTime === "number")
+        .map((animation) => animation.effect.getComputedTiming().endTime - animation.currentTime);
+      return Math.max(0, ...left.filter((time) => time <= LONGEST_FADE_MS)) / 1000;
+    },
 
     loadLazyPictures() {
       for (const image of document.images) image.loading = "eager";

@@ -5,13 +5,11 @@
   const STEP_OF_SCREEN = 0.9;
   const LEAST_CONTAINER_HEIGHT = 150;
   const LEAST_CONTAINER_WIDTH = 250;
-  const LONGEST_FADE_MS = 2000;
 
-  const { checkVisibility, closest, getBoundingClientRect, scrollTo } = Element.prototype;
+  const { checkVisibility, closest, getAnimations, getBoundingClientRect, scrollTo } = Element.prototype;
   const starts = new Map();
   let queue = [];
   let waiting = new Set();
-  mantis.revealed = new WeakSet();
 
   const moveTo = (element, top) => scrollTo.call(element, { top, behavior: "instant" });
   const isFaded = (style) => style.opacity === "0" || style.visibility === "hidden";
@@ -42,9 +40,8 @@
 
   /* Some pages fade a block out again once it has left the screen, so what was seen is remembered. */
   function noteRevealed() {
-    const fades = ({ effect }) => effect.getKeyframes().at(-1)?.opacity > 0;
     for (const element of waiting) {
-      if (isFaded(getComputedStyle(element)) && !Element.prototype.getAnimations.call(element).some(fades)) continue;
+      if (isFaded(getComputedStyle(element)) && !getAnimations.call(element).some(mantis.fadesIn)) continue;
       mantis.revealed.add(element);
       waiting.delete(element);
     }
@@ -68,10 +65,12 @@
   }
 
   Object.assign(mantis, {
-    beginScroll() {
-      mantis.endScroll();
-      survey();
-      return Boolean(document.querySelector("iframe[loading=lazy]")) || document.getAnimations().length > 0;
+    /* Whether scrolling could change this frame. A script that is busy may be looking at the position. */
+    reactsToScroll() {
+      const activity = mantis.activity();
+      if (mantis.isScripted() && (!activity || activity.watchesScroll || !activity.isIdle)) return true;
+      return Boolean(document.querySelector("iframe[loading=lazy], [onscroll], img[loading=lazy][onload]")) ||
+        document.getAnimations().some((animation) => animation.timeline !== document.timeline);
     },
 
     /* A feed that grows as fast as it is scrolled ends a pass too, so that its growth can be counted. */
@@ -81,8 +80,8 @@
       return item && item.element.scrollTop < item.height ? "moved" : "end";
     },
 
-    /* At the end of the page: looks for what has come since. Returns whether there is more to scroll through. */
-    resumeScroll() {
+    /* Looks for what has come since the last pass. Returns whether there is more to scroll through. */
+    beginScrollPass() {
       noteRevealed();
       survey();
       for (const item of queue) item.height = item.element.scrollHeight;
@@ -98,17 +97,9 @@
 
     /* Resolves when the page has seen the last step: with the seconds until its own scroll timers are done. */
     async scrollSeen() {
-      await mantis.painted();
-      const timers = (mantis.timers() ?? []).filter((timer) => timer.afterScroll);
+      await new Promise(requestAnimationFrame);
+      const timers = (mantis.activity()?.timers ?? []).filter((timer) => timer.afterScroll);
       return Math.max(0, ...timers.map((timer) => timer.inSeconds));
-    },
-
-    /* Seconds until the fades and slides now under way have ended. */
-    animationSeconds() {
-      const left = document.getAnimations()
-        .filter((animation) => animation.playState === "running" && typeof animation.currentTime === "number")
-        .map((animation) => animation.effect.getComputedTiming().endTime - animation.currentTime);
-      return Math.max(0, ...left.filter((time) => time <= LONGEST_FADE_MS)) / 1000;
     },
   });
 })();

@@ -11,9 +11,10 @@
   const MOUNT_POINT = "main, [role=main], #root, #app, #__next, #__nuxt, app-root";
   const RUNS_CODE = "script:not([type*=json], [type*=template], [type^=math]), [onload], [onerror], [onscroll]";
 
-  const { matches, checkVisibility, getAttribute } = Element.prototype;
+  const { matches, closest, checkVisibility, getAttribute } = Element.prototype;
   const getter = (type, name) => Object.getOwnPropertyDescriptor(type.prototype, name).get;
   const childNodes = getter(Node, "childNodes");
+  const textContent = getter(Node, "textContent");
   const shadowRoot = getter(Element, "shadowRoot");
 
   let finished = [];
@@ -53,31 +54,37 @@
         if (furniture) continue;
         found.content += text.length;
         found.busy ||= BUSY_TEXT.test(text) &&
-          element.textContent.trim() === text && !element.closest("pre, code, li, td, blockquote");
+          textContent.call(element).trim() === text && !closest.call(element, "pre, code, li, td, blockquote");
       }
     }
     return found;
   }
 
   function hasEmptyMountPoint() {
-    const isEmpty = (element) => !element.shadowRoot && !element.innerText?.trim() &&
-      !element.querySelector("img, iframe, video, canvas, input, :not(:defined)");
+    const isEmpty = (element) => !shadowRoot.call(element) && !textContent.call(element).trim() &&
+      !Element.prototype.querySelector.call(element, "img, iframe, video, canvas, input, :not(:defined)");
     return [...document.querySelectorAll(MOUNT_POINT)].some((element) => isShown(element) && isEmpty(element));
   }
 
-  /* Null where timers.js is not watching. */
-  mantis.timers = () => {
-    let timers = null;
-    const listen = (event) => {
-      const answer = JSON.parse(event.detail);
-      timers = answer.timers;
-      finished.push(...answer.redirected.map((name) => ({ name })));
-    };
-    performance.addEventListener("mantis-timers", listen);
-    performance.dispatchEvent(new Event("mantis-ask-timers"));
-    performance.removeEventListener("mantis-timers", listen);
-    return timers;
+  /* Null where activity.js is not watching, or where the page has broken or forged its answer. */
+  mantis.activity = () => {
+    let activity = null;
+    function listen(event) {
+      const { timers, redirected, watchesScroll, animating } = JSON.parse(event.detail);
+      finished.push(...redirected.map((url) => ({ name: String(url) })));
+      const checked = timers.map((timer) => ({
+        inSeconds: Number(timer.inSeconds) || 0, polls: Boolean(timer.polls), afterScroll: Boolean(timer.afterScroll),
+      }));
+      activity = { timers: checked, watchesScroll, isIdle: !animating && !checked.length };
+    }
+    performance.addEventListener("mantis-activity", listen);
+    performance.dispatchEvent(new Event("mantis-ask-activity"));
+    performance.removeEventListener("mantis-activity", listen);
+    return activity;
   };
+
+  mantis.isScripted = () =>
+    matchMedia("(scripting: enabled)").matches && (hadScript || Boolean(document.querySelector(RUNS_CODE)));
 
   function secondsToRefresh() {
     const seconds = parseFloat(document.querySelector("meta[http-equiv=refresh i][content*='=']")?.content);
@@ -86,7 +93,7 @@
 
   mantis.probe = () => {
     const [navigation] = performance.getEntriesByType("navigation");
-    const timers = mantis.timers();
+    const activity = mantis.activity();
     const urls = [...finished, ...observer.takeRecords()].map((entry) => entry.name);
     finished = [];
     return JSON.stringify({
@@ -96,10 +103,10 @@
       loaded: document.readyState === "complete",
       received: !navigation || navigation.responseEnd > 0,
       status: navigation?.responseStatus ?? 0,
-      contentType: document.contentType,
-      scripted: matchMedia("(scripting: enabled)").matches && (hadScript || !!document.querySelector(RUNS_CODE)),
+      scripted: mantis.isScripted(),
       area: innerWidth * innerHeight,
-      timers,
+      timers: activity?.timers ?? null,
+      idle: Boolean(activity?.isIdle),
       refresh: secondsToRefresh(),
       finished: urls,
     });

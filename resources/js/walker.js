@@ -33,10 +33,12 @@
   const SCRIPT_URL = /^[\0- ]*javascript:/i;
   const INITIAL_STYLE = Object.entries({
     "visibility": "visible", "white-space": "normal", "font-weight": "400", "font-style": "normal",
-    "font-family": "", "font-size": "16px", "color": "rgb(0, 0, 0)", "text-decoration-line": "none",
+    "font-family": "", "font-size": "16px", "text-decoration-line": "none",
     "vertical-align": "baseline", "text-align": "start", "background-color": "rgba(0, 0, 0, 0)",
     "user-select": "auto", "position": "static", "clip-path": "none", "filter": "none",
   });
+  const MAY_BLEND_IN = /^rgba|^rgb\(2[45]\d, 2[45]\d, 2[45]\d/;
+  const INITIAL_OUTLINE_STYLE = Object.entries({ "text-shadow": "none", "-webkit-text-stroke-width": "0px" });
   const INITIAL_BLOCK_STYLE = Object.entries({
     "text-indent": "0px", "float": "none", "overflow": "visible", "content-visibility": "visible", "direction": "ltr",
   });
@@ -102,8 +104,13 @@
       return value !== initial;
     };
     for (const [name, initial] of INITIAL_STYLE) add(name, initial);
-    if (options.revealed?.has(element)) text = text.replace(/;visibility:\w+/, "");
-    else if (add("opacity", "1")) {
+    /* The colour that letters are filled with, which is `color` unless the page says otherwise. */
+    const ink = style.webkitTextFillColor;
+    if (ink !== "rgb(0, 0, 0)") text += `;color:${ink}`;
+    if (MAY_BLEND_IN.test(ink)) for (const [name, initial] of INITIAL_OUTLINE_STYLE) add(name, initial);
+    const isFaded = style.opacity !== "1" || text.includes(";visibility:");
+    if (isFaded && options.revealed?.has(element)) text = text.replace(/;visibility:\w+/, "");
+    else if (isFaded && add("opacity", "1")) {
       add("transition-duration", "0s");
       add("animation-name", "none");
     }
@@ -129,12 +136,16 @@
   function measure(element, row, place, extra) {
     const style = getComputedStyle(element);
     const display = style.display || "none";
-    const declarations = declarationsOf(element, style, display);
-    row[3] = styleNumber(declarations);
+    let declarations = declarationsOf(element, style, display);
     place.hidden = display === "none";
-    if (place.hidden || display === "contents") return;
+    const rect = place.hidden || display === "contents" ? null : rectOf(element);
+    if (rect && Math.min(rect.width, rect.height) < 2 && display !== "inline") {
+      declarations += `;transform:${style.transform};scale:${style.scale}`.replace(/;\w+:none/g, "");
+    }
+    row[3] = styleNumber(declarations);
+    if (!rect) return;
     if (declarations.includes(";position:fixed")) [place.x, place.y] = place.origin;
-    const { x, y, width, height } = rectOf(element);
+    const { x, y, width, height } = rect;
     row[4] = [Math.round(x + place.x), Math.round(y + place.y), Math.round(width), Math.round(height)];
     if (!declarations.includes(";overflow:") || row[1] === "html") return;
     const size = [scrollWidth(element), scrollHeight(element)];
