@@ -5,6 +5,7 @@ interpreter, not a `multiprocessing` one, so it never imports its parent's main 
 """
 
 import contextlib
+import gc
 import importlib
 import os
 import pickle
@@ -21,6 +22,8 @@ from mantis_core.errors import MantisError
 T = TypeVar("T")
 
 WORKER_FLAG = "--extraction-worker"
+ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+"""A conversion makes many objects and few cycles, so collecting at the usual rate only costs time."""
 
 
 class WorkerError(MantisError):
@@ -184,6 +187,7 @@ def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole group; the parent decides.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # A stray print must not land in a reply.
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
     _warm_up()
     with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError), replies:
         while True:

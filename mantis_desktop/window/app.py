@@ -1,6 +1,13 @@
 """Starts the window."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from mantis_desktop.worker import Worker
+
+if TYPE_CHECKING:
+    from mantis_desktop.window.main_window import MainWindow
 
 
 def run(target: str | None = None) -> int:
@@ -8,13 +15,20 @@ def run(target: str | None = None) -> int:
     with Worker() as worker:
         worker.start()  # It warms up on another core while Qt loads.
         from mantis_desktop.browser.application import start_application
-        from mantis_desktop.window.main_window import MainWindow
 
-        application = start_application()
-        application.setStyle("Fusion")  # The one style that takes our palette on every system.
-        application.setDesktopFileName("mantis")
-        window = MainWindow(worker)
-        window.show()
+        window = show_window(worker)
         if target:
             window.opener.open_address(target)
-        return application.exec()
+        return start_application().exec()
+
+
+def show_window(worker: Worker) -> MainWindow:
+    from mantis_desktop.browser.application import start_application
+    from mantis_desktop.window.main_window import MainWindow
+
+    application = start_application()
+    application.setStyle("Fusion")  # The one style that takes our palette on every system.
+    application.setDesktopFileName("mantis")
+    window = MainWindow(worker)
+    window.show()
+    return window

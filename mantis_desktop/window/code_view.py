@@ -92,8 +92,11 @@ class CodeView(QPlainTextEdit):
     def select(self, start: int, end: int) -> None:
         self._by_program = True
         self.setExtraSelections([])
+        ends = (self.cursorRect(self._cursor(position, position)) for position in (start, end))
+        in_view = all(map(self.viewport().rect().contains, ends))
         self.setTextCursor(self._cursor(end, start))
-        self.centerCursor()
+        if not in_view:
+            self.centerCursor()
         self._by_program = False
 
     def find_text(self, text: str, *, backward: bool = False, again: bool = True) -> bool:

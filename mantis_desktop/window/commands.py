@@ -95,7 +95,7 @@ MENUS: dict[str, list[Command | None]] = {
         Command("only", "Only &This", ("Ctrl+Shift+T",), "only", "Only this"),
         SEPARATOR,
         Command("remember", "&Remember for This Site", ("Ctrl+Shift+R",), "remember"),
-        Command("forget", "&Forget This Site's Rule"),
+        Command("forget", "&Forget This Site's Rule", (), "close"),
     ],
     "Fi&xtures": [
         Command("save_fixture", "&Save as Fixture…", ("Ctrl+Shift+F",), "fixture"),

@@ -11,7 +11,18 @@ from mantis_desktop.window.options_form import STRATEGY_NAMES, OptionsForm, chan
 from mantis_desktop.window.report import Row, Rows
 from mantis_desktop.window.rows_view import RowsView
 from mantis_desktop.window.summary import Summary
-from mantis_desktop.window.widgets import Notices, Remedy, Tabs, fill, label, set_tone
+from mantis_desktop.window.widgets import (
+    STRETCH,
+    Notices,
+    Remedy,
+    Tabs,
+    fill,
+    label,
+    row,
+    set_tone,
+    side_bar,
+    tool_button,
+)
 
 TABLES = {
     "Outline": ({"Level": 1, "Heading": 9, "Selector": 9}, "No headings."),
@@ -61,7 +72,9 @@ class DiagnosticsPanel(QWidget):
             {"Action": 1, "Selector": 6, "Applies to": 3},
             "Turn on Inspect, click a part of the page, then choose Keep, Drop or Only this.",
         )
-        pages = {"Summary": self.summary, **self.tables, "Options": self.options, "Corrections": self.corrections}
+        buttons = [tool_button(context.commands[name], text=True) for name in ("undo", "redo", "remember", "forget")]
+        corrections = row(side_bar(*buttons, STRETCH), self.corrections, spacing=0)
+        pages = {"Summary": self.summary, **self.tables, "Options": self.options, "Corrections": corrections}
         self.tabs = Tabs("Diagnostics", {**pages, "Fixtures": fixtures})
         self.status, self.confidence = label(), label(role="muted")
         set_tone(self.status, "good")
@@ -86,9 +99,9 @@ class DiagnosticsPanel(QWidget):
         view.chosen.connect(lambda index: self._choose(view.rows[index]))
         return view
 
-    def _choose(self, row: Row) -> None:
-        if row.selector:
-            self.selector_chosen.emit(row.selector)
+    def _choose(self, chosen: Row) -> None:
+        if chosen.selector:
+            self.selector_chosen.emit(chosen.selector)
 
     def _add_row_actions(self) -> None:
         for name, text in (("Links", "Copy Address"), ("Images", "Copy Address"), ("Citations", "Copy Citation")):
@@ -100,16 +113,16 @@ class DiagnosticsPanel(QWidget):
         remove.setShortcut(QKeySequence.StandardKey.Delete)
         remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         remove.triggered.connect(self._remove_correction)
-        self.corrections.addActions([remove, self._context.commands["remember"], self._context.commands["forget"]])
+        self.corrections.addAction(remove)
 
     def _copy_row(self, view: RowsView) -> None:
-        if row := view.current:
-            QApplication.clipboard().setText(row.copy)
+        if chosen := view.current:
+            QApplication.clipboard().setText(chosen.copy)
             self._context.say("Copied.")
 
     def _remove_correction(self) -> None:
-        if row := self.corrections.current:
-            self._context.session.corrections.remove(row.selector)
+        if chosen := self.corrections.current:
+            self._context.session.corrections.remove(chosen.selector)
             self._context.session.refresh()
 
     def _show_status(self) -> None:

@@ -20,19 +20,19 @@ from mantis_desktop.window.rows_view import RowsView
 from mantis_desktop.window.theme import Colours
 from mantis_desktop.window.widgets import (
     STRETCH,
-    column,
     counted,
     fill,
     label,
     one_line,
     plain_tooltip,
     row,
+    side_bar,
     tool_button,
 )
 
 SETTLE_MS = 200
 """An editor saves a file in several steps."""
-_COLUMNS = {"Result": 7, "Fixture": 22, "Type": 12, "Precision": 8, "Recall": 7, "F1": 6}
+_COLUMNS = {"Result": 8, "Fixture": 18, "Type": 13, "Precision": 9, "Recall": 7, "F1": 7}
 
 
 class FixturesPanel(QWidget):
@@ -52,7 +52,7 @@ class FixturesPanel(QWidget):
         self._settle = QTimer(self, interval=SETTLE_MS, singleShot=True)
         self.list = RowsView("Fixtures", _COLUMNS, context.theme, "No fixtures here. Save a capture as one.")
         self.total = label(role="muted")
-        self.total.setMinimumWidth(1)
+        self.total.setContentsMargins(8, 0, 0, 2)
         self.detail = QTextBrowser(openLinks=False)
         self.detail.setPlaceholderText("Click a fixture to open it and see its differences.")
         self.detail.setAccessibleName("Fixture differences")
@@ -62,12 +62,10 @@ class FixturesPanel(QWidget):
             for name in ("fixtures_folder", "run_fixtures", "save_fixture")
         ]
         halves = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
-        halves.addWidget(
-            column(self.list, row(self.total, STRETCH, *buttons, name="footer", margins=(10, 1, 6, 1), spacing=2))
-        )
+        halves.addWidget(self.list)
         halves.addWidget(self.detail)
-        halves.setSizes([1000, 1000])
-        fill(self, halves)
+        halves.setSizes([1100, 1000])
+        fill(self, row(side_bar(*buttons, STRETCH, self.total), halves, spacing=0))
         self.setFocusProxy(self.list)
         self._connect()
 
@@ -159,7 +157,7 @@ class FixturesPanel(QWidget):
         if len(verdicts) < len(self._stamps):
             text = f"{len(verdicts)} of {len(self._stamps)} checked"
         elif scores := [verdict.figures[2] for verdict in verdicts if verdict.figures]:
-            text += f", mean F1 {fmean(scores):.3f}"
+            text += f"\nMean F1 {fmean(scores):.3f}"
         self.total.setText(text)
         self.total.setToolTip(plain_tooltip(str(self.folder)))
 

@@ -118,6 +118,8 @@ class Inspector(QWidget):
 
     def _correct(self, action: str) -> None:
         message = {"keep": "Kept.", "drop": "Dropped.", "only": "Only this is converted now."}[action]
+        if site := self._session.corrections.site:
+            message += f" {self._commands.keys('remember')} remembers it for {site}."
         before = self._session.rendering
 
         def note_if_idle(after: Rendering) -> None:
@@ -187,6 +189,7 @@ class Inspector(QWidget):
         self._paint("kept", shown.selectors if shown else ())
         self._paint("scope", [report.scope] if shown and report.scope else ())
         self._paint("dropped", report.tables["Dropped"].selectors() if shown else ())
+        self.show_difference(*(self._painted.get(layer, ()) for layer in DIFF_LAYERS))  # These stay on top.
 
     def _paint(self, layer: str, selectors: Sequence[str]) -> None:
         if selectors or self._painted.get(layer):

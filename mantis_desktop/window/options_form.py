@@ -97,13 +97,14 @@ class OptionsForm(QScrollArea):
         form = QFormLayout(group)
         form.setContentsMargins(0, 0, 0, 0)
         form.setHorizontalSpacing(12)
+        form.setVerticalSpacing(5)
         form.addRow(label(title, "heading"))
         for option in options:
             control = self.controls[option.name] = self._control(option)
             control.setAccessibleName(f"{title}: {option.text}")
             control.setToolTip(option.name)
+            control.setFixedHeight(self.fontMetrics().height() + 10)
             if isinstance(control, QCheckBox):
-                control.setMinimumHeight(self.fontMetrics().height() + 6)
                 form.addRow(control)
             else:
                 form.addRow(option.text, control)

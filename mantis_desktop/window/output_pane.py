@@ -6,6 +6,7 @@ from importlib.resources import files
 from string import Template
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
 
 from mantis_desktop.browser.application import start_application
@@ -129,6 +130,7 @@ class OutputPane(QWidget):
                 layout.addWidget(self.preview)
         sheet = Template((files("mantis_resources") / "preview.css").read_text("utf-8"))
         style = sheet.substitute(asdict(self._context.theme.colours))
+        self.preview.page().setBackgroundColor(QColor(self._context.theme.colours.surface))
         self.preview.allow_remote = self._remote_allowed
         self.preview.show_html(f"<!doctype html><title>Preview</title><style>{style}</style><body>{body}")
 

@@ -90,14 +90,14 @@ class RowsView(QTableView):
         self._model.endResetModel()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        before = self.current
+        before, place = self.current, self.currentIndex().row()
         if before and event.matches(QKeySequence.StandardKey.Copy):
             QApplication.clipboard().setText(before.copy or "\t".join(before.cells))
         elif before and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.opened.emit(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
-            if self.current and self.current is not before:
+            if self.current and (before is None or self.currentIndex().row() != place):
                 self.chosen.emit(self.currentIndex().row())
 
     def keyboardSearch(self, search: str) -> None:

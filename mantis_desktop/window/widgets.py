@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QPushButton,
+    QSizePolicy,
     QStackedWidget,
     QTabBar,
     QToolButton,
@@ -56,6 +57,15 @@ def row(*parts: QWidget | None, name: str = "", margins: Margins = (0, 0, 0, 0),
 
 def column(*parts: QWidget | None, name: str = "", margins: Margins = (0, 0, 0, 0), spacing: int = 0) -> QFrame:
     return _box(QVBoxLayout(), parts, name, margins, spacing)
+
+
+def side_bar(*parts: QWidget | None) -> QFrame:
+    """Buttons in a column, for a tab of the panel, which has width to spare and no height."""
+    for part in filter(None, parts):
+        part.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+    bar = column(*parts, name="side", margins=(6, 6, 6, 6), spacing=1)
+    bar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+    return bar
 
 
 def fill(widget: QWidget, *parts: QWidget, grow: QWidget | None = None) -> None:
@@ -186,7 +196,7 @@ class Notices(QWidget):
             spacing=8,
         )
         bar.setProperty("tone", tone)
-        message.setSizePolicy(message.sizePolicy().Policy.Expanding, message.sizePolicy().verticalPolicy())
+        message.setSizePolicy(QSizePolicy.Policy.Expanding, message.sizePolicy().verticalPolicy())
 
         def draw_icons() -> None:
             colour = getattr(self._theme.colours, tone, None)

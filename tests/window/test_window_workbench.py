@@ -277,3 +277,7 @@ def test_the_shipped_fixtures_are_listed_and_open(user):
     user.click_row(panel.list, "news-report")
     user.until(lambda: panel.detail.toPlainText().startswith("news-report"))
     assert user.markdown.strip() == mantis.to_markdown(user.session.fixture.extract()).strip()
+    QTest.keyClick(panel.list, Qt.Key.Key_Control)  # The start of a shortcut does not open it again.
+    assert user.session.rendering
+    user.press("Down")
+    user.until(lambda: user.session.fixture and user.session.fixture.name > "news-report")
