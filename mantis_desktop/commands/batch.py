@@ -13,7 +13,7 @@ from mantis_desktop.commands.arguments import options_from
 from mantis_desktop.commands.conversion import Outcome, Recipe, convert, prepare_for_browser
 from mantis_desktop.commands.inputs import Input
 from mantis_desktop.commands.outputs import OutputFolder
-from mantis_desktop.commands.terminal import message_line, report
+from mantis_desktop.commands.terminal import message_line, report, starting_children
 from mantis_desktop.sources import Source
 
 # Loading a page is mostly waiting, so even a small machine does well with several.
@@ -63,7 +63,8 @@ class Batch:
         jobs = min(self._arguments.jobs or core_count(), len(self._inputs))
         pages = self._arguments.jobs or max(jobs, MIN_PAGES_AT_ONCE)
         pool = resources.enter_context(WorkerPool(jobs))
-        pool.start()
+        with starting_children():
+            pool.start()
         self._call = pool.call
 
         from concurrent.futures import ThreadPoolExecutor
@@ -82,7 +83,8 @@ class Batch:
 
         self._capture_options = options_from(self._arguments, CaptureOptions)
         self._browser = resources.enter_context(HeadlessBrowser(max_pages=pages))
-        self._browser.start()
+        with starting_children():
+            self._browser.start()
 
     def _process(self, index: int) -> Outcome:
         try:

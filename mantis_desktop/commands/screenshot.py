@@ -9,7 +9,7 @@ from mantis_core.errors import OptionError
 from mantis_desktop.browser.headless import HeadlessBrowser
 from mantis_desktop.browser.inputs import CaptureOptions, LocalDocument, ScreenshotOptions
 from mantis_desktop.commands.arguments import options_from
-from mantis_desktop.commands.terminal import emit, report
+from mantis_desktop.commands.terminal import emit, report, starting_children
 from mantis_desktop.files import write_atomically
 
 _FORMATS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", "": "png"}
@@ -26,6 +26,8 @@ def run(arguments: argparse.Namespace) -> int:
     file = Path(arguments.target)
     target = LocalDocument.from_file(file) if file.is_file() else arguments.target
     with HeadlessBrowser() as browser:
+        with starting_children():
+            browser.start()
         screenshot = browser.screenshot(target, capture, picture).result()
     if arguments.output == "-":
         emit(screenshot.image)

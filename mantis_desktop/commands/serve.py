@@ -9,7 +9,7 @@ import socket
 from mantis_core.errors import MantisError, OptionError
 from mantis_desktop.agents.service import Service, ServiceOptions
 from mantis_desktop.commands.arguments import options_from
-from mantis_desktop.commands.terminal import emit
+from mantis_desktop.commands.terminal import emit, starting_children
 from mantis_desktop.files import data_dir
 
 HOST = "127.0.0.1"
@@ -23,7 +23,8 @@ def run(arguments: argparse.Namespace) -> int:
     key = given_key or secrets.token_urlsafe(24)
     captures = (arguments.captures or data_dir() / "captures").resolve()
     with _listen(arguments.port) as listener, Service(options_from(arguments, ServiceOptions)) as service:
-        service.warm_up()  # First, so that the browser starts while the libraries below load.
+        with starting_children():  # First, so that they start while the libraries below load.
+            service.warm_up()
         import uvicorn
 
         from mantis_desktop.agents.http_api import create_app

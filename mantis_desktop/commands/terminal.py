@@ -1,11 +1,24 @@
-"""Standard output and standard error, where a page's text must never act as a terminal command."""
+"""Ctrl+C, and the standard streams, where a page's text must never act as a terminal command."""
 
+import contextlib
 import re
+import signal
 import sys
+from collections.abc import Iterator
 
 from mantis_desktop.files import FileError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+@contextlib.contextmanager
+def starting_children() -> Iterator[None]:
+    """Processes started here ignore Ctrl+C from their first moment, so none prints a traceback as it loads."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def printable(text: str) -> str:
