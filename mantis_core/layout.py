@@ -40,6 +40,7 @@ _EMBEDS = frozenset(("iframe", "video", "audio", "canvas", "object"))
 _SPECIAL = _NEVER_SHOWN | _EMBEDS | {"svg", "a", "img"}
 _DESCRIBING = frozenset(("id", "role", "itemprop", "aria-hidden"))
 _IN_LINK = 1
+_REVEALED = 2
 _MAY_SHARE_A_LINE = frozenset(("div", "span", "a", "label", "time", "b", "strong", "i", "em", "small", "button"))
 _MAX_CHARS_IN_A_SHARED_LINE = 80
 _DROP_CAP_CHARS = 2
@@ -189,6 +190,7 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
         look = look_of(element, tag, classes, attributes)
         if revealed and element in revealed:
             look = block
+            inherited |= _REVEALED
         elif look & may_conceal and tag != "img" and (reason := L.concealment(look, scripts_ran)):
             hidden.append((element, reason))
             return
@@ -237,6 +239,8 @@ def _has_lettering(svg: Element) -> bool:
 def _inherit_unseen(look: int, inherited: int) -> int:
     undone = (look >> L.UNDO_SHIFT) & L.UNSEEN_TEXT
     inherited = inherited & ~undone | look & L.UNSEEN_TEXT
+    if inherited & _REVEALED:
+        inherited &= ~L.INVISIBLE
     return inherited & ~L.CLEAR_INK if look & L.PAINTED_TEXT else inherited
 
 

@@ -12,6 +12,7 @@ from mantis_core.readers.document import base_address, is_fragment, links_to_sty
 from mantis_core.readers.parser import parse
 from mantis_core.readers.shadow import flatten_shadow_roots
 from mantis_core.readers.source import open_shadow_roots, read_source
+from mantis_core.readers.streaming import place_streamed_parts
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ def read_html(html: str | bytes, url: str | None) -> Page:
     if is_deep(body):
         collapse_wrappers(body, _hides_itself)
     selectors = flatten_shadow_roots(root)
+    place_streamed_parts(body, selectors)
     url = url or source.url
     fragment = source.from_clipboard or is_fragment(root, body)
     return Page(

@@ -1,0 +1,193 @@
+"""Fits the network with PyTorch."""
+
+import random
+from collections import defaultdict
+from dataclasses import dataclass, fields
+
+import numpy as np
+import torch
+from examples import Example
+from torch.nn import functional
+
+from mantis_core.select.model.features import Context
+from mantis_core.select.model.network import PAGE_TYPES, hidden_states
+from mantis_core.select.model.tokens import FIELDS, SEPARATOR, look_up
+
+
+@dataclass(frozen=True)
+class Recipe:
+    width: int = 48
+    message_width: int = 12
+    layers: int = 3
+    embedding_width: int = 16
+    min_sites: tuple[int, ...] = (8, 10, 20)
+    """For each field: a word counts only if this many sites use it, so none can stand for a site."""
+    epochs: int = 12
+    pages_per_step: int = 8
+    rate: float = 4e-3
+    decay: float = 0.1
+    dropout: float = 0.1
+    word_dropout: float = 0.2
+    field_dropout: float = 0.15
+    f1_weight: float = 1.0
+    type_weight: float = 0.05
+    taught_weight: float = 0.6
+    seed: int = 0
+
+
+def build_vocabularies(examples: list[Example], recipe: Recipe) -> list[dict[bytes, int]]:
+    vocabularies = []
+    for field, min_sites in enumerate(recipe.min_sites):
+        sites = defaultdict(set)
+        for example in examples:
+            site = example.sample.site
+            for word in set(example.words[field]):
+                sites[word].add(site)
+        common = sorted(word for word, users in sites.items() if len(users) >= min_sites and word != SEPARATOR)
+        vocabularies.append({word: number for number, word in enumerate([SEPARATOR, *common], 1)})
+    return vocabularies
+
+
+class TorchArrays:
+    def __init__(self, dropout: float) -> None:
+        self._dropout = dropout
+
+    def linear(self, values, weights):
+        return values @ weights
+
+    def join(self, parts):
+        return torch.cat(parts, 1)
+
+    def take(self, values, indexes):
+        return values.index_select(0, indexes.reshape(-1)).reshape(*indexes.shape, -1)
+
+    def relu(self, values):
+        values = values.relu()
+        if not self._dropout:
+            return values
+        # One mask for a whole batch costs nothing, and regularises as well as one for each unit.
+        return values * functional.dropout(torch.ones(values.shape[1]), self._dropout)
+
+    def running_sum(self, values):
+        return functional.pad(values, (0, 0, 1, 0)).cumsum(0)
+
+    def single(self, values):
+        return values
+
+
+class Batch:
+    """Several pages as one, with each page's indexes moved past those of the pages before it."""
+
+    def __init__(self, examples: list[Example], numbers: list[list[tuple[np.ndarray, np.ndarray]]]) -> None:
+        counts = [len(example.sizes) for example in examples]
+        offsets = np.cumsum([0, *counts[:-1]])
+
+        def joined(arrays):
+            return torch.from_numpy(np.concatenate(list(arrays)))
+
+        self.page = torch.from_numpy(np.repeat(np.arange(len(counts)), counts))
+        self.context = Context(
+            *(
+                joined(
+                    getattr(example.context, field.name) + (0 if field.name == "weights" else offset)
+                    for example, offset in zip(examples, offsets, strict=True)
+                )
+                for field in fields(Context)
+            )
+        )
+        self.measures, self.sizes, self.shares, self.known = (
+            joined(getattr(example, name) for example in examples) for name in ("measures", "sizes", "shares", "known")
+        )
+        self.words = [joined(page[field][0] for page in numbers) for field in range(len(FIELDS))]
+        self.word_counts = [
+            joined(np.diff(page[field][1], append=len(page[field][0])) for page in numbers)
+            for field in range(len(FIELDS))
+        ]
+
+    def per_page(self, values):
+        return torch.zeros(int(self.page[-1]) + 1, *values.shape[1:]).index_add(0, self.page, values)
+
+
+def initial_weights(recipe: Recipe, vocabularies, measure_count: int) -> dict[str, torch.Tensor]:
+    def scaled(*shape, gain=1.0):
+        return torch.randn(*shape) * gain / shape[-2] ** 0.5
+
+    width, layers = recipe.width, recipe.layers
+    weights = {
+        "input": scaled(measure_count + len(FIELDS) * recipe.embedding_width, width),
+        "input_bias": torch.zeros(width),
+        "message": scaled(layers, width, 4 * recipe.message_width),
+        "mix": scaled(layers, width + 14 * recipe.message_width, width, gain=0.5),
+        "mix_bias": torch.zeros(layers, width),
+        "output": scaled(width, 1 + len(PAGE_TYPES), gain=0.1),
+        "output_bias": torch.zeros(1 + len(PAGE_TYPES)),
+    }
+    for field, vocabulary in zip(FIELDS, vocabularies, strict=True):
+        weights[field] = torch.randn(len(vocabulary) + 1, recipe.embedding_width) * 0.02
+    return {name: value.requires_grad_() for name, value in weights.items()}
+
+
+def outputs(weights, batch: Batch, recipe: Recipe | None):
+    """With a recipe, words and whole fields are dropped at random, as on a page in another language."""
+    parts = [batch.measures]
+    for field, words, counts in zip(FIELDS, batch.words, batch.word_counts, strict=True):
+        present = torch.ones(len(words))
+        if recipe:
+            present = functional.dropout(present, recipe.word_dropout)
+            silenced = (torch.rand(int(batch.page[-1]) + 1) < recipe.field_dropout)[batch.page]
+            present *= ~silenced.repeat_interleave(counts)
+        sums = functional.embedding_bag(
+            words, weights[field], counts.cumsum(0) - counts, mode="sum", per_sample_weights=present
+        )
+        parts.append(sums / counts[:, None].sqrt())
+    state = hidden_states(TorchArrays(recipe.dropout if recipe else 0), weights, torch.cat(parts, 1), batch.context)
+    return state @ weights["output"] + weights["output_bias"]
+
+
+def loss_of(out, batch: Batch, examples: list[Example], recipe: Recipe):
+    """Cross-entropy for each unit, the F1 that the page would get, and the page's type."""
+    logits = out[:, 0]
+    weight = batch.sizes.clamp(max=150) ** 0.7 * batch.known
+    errors = functional.binary_cross_entropy_with_logits(logits, batch.shares, reduction="none")
+    content = batch.per_page(weight * batch.shares)
+    entropy = batch.per_page(errors * weight) / (0.5 * batch.per_page(weight) + 0.5 * content + 30)
+    kept = logits.sigmoid() * batch.sizes
+    truth = torch.tensor([float(example.truth_size) for example in examples])
+    f1 = 2 * batch.per_page(kept * batch.shares) / (batch.per_page(kept) + truth + 1)
+    mass = batch.context.weights[:, None]
+    types = torch.tensor([PAGE_TYPES.index(example.sample.page_type) for example in examples])
+    typing = functional.cross_entropy(batch.per_page(out[:, 1:] * mass) / batch.per_page(mass), types, reduction="none")
+    trust = torch.tensor([recipe.taught_weight if example.sample.text is None else 1.0 for example in examples])
+    return (trust * (entropy - recipe.f1_weight * f1 * (truth > 0) + recipe.type_weight * typing)).mean()
+
+
+def number_words(example: Example, vocabularies):
+    return [look_up(words, vocabulary) for words, vocabulary in zip(example.words, vocabularies, strict=True)]
+
+
+def fit(examples: list[Example], recipe: Recipe) -> tuple[dict[str, np.ndarray], list[dict[bytes, int]]]:
+    torch.manual_seed(recipe.seed)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    shuffler = random.Random(recipe.seed)
+    examples = [example for example in examples if example.known.any()]
+    vocabularies = build_vocabularies(examples, recipe)
+    numbers = [number_words(example, vocabularies) for example in examples]
+    weights = initial_weights(recipe, vocabularies, examples[0].measures.shape[1])
+    optimiser = torch.optim.AdamW(weights.values(), recipe.rate, weight_decay=recipe.decay, fused=True)
+    starts = range(0, len(examples), recipe.pages_per_step)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, recipe.rate, total_steps=recipe.epochs * len(starts), pct_start=0.1, anneal_strategy="linear"
+    )
+    for _ in range(recipe.epochs):
+        order = shuffler.sample(range(len(examples)), len(examples))
+        for start in starts:
+            chosen = order[start : start + recipe.pages_per_step]
+            pages = [examples[index] for index in chosen]
+            batch = Batch(pages, [numbers[index] for index in chosen])
+            optimiser.zero_grad()
+            loss_of(outputs(weights, batch, recipe), batch, pages, recipe).backward()
+            torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+            optimiser.step()
+            schedule.step()
+    return {name: value.detach().numpy() for name, value in weights.items()}, vocabularies

@@ -1,0 +1,1 @@
+"""The learned block scorer. Importing it imports numpy."""

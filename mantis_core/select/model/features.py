@@ -1,0 +1,215 @@
+"""Measures of each unit, and the stretches of the page that give it context. None names a site or a page."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from mantis_core.layout import Layout
+from mantis_core.page import Element
+from mantis_core.select.model.units import Floats, Ints, Units
+
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_COUNTED_BYTES = (b" ", b".!?", b",;", b"0123456789", bytes(range(65, 91)), b":|/()$%@")
+_BYTE_CLASSES = bytes(
+    next((index for index, members in enumerate(_COUNTED_BYTES) if byte in members), 6 if byte > 223 else 7)
+    for byte in range(256)
+)
+_ENDINGS = {**dict.fromkeys('.!。”"', 1), "?": 2, ":": 3, "…": 4}
+_PROSE_CHARS = 80
+_OPENING_CHARS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """Index arrays for the network. A range is a start and an end, in units."""
+
+    weights: Floats
+    """How much each unit counts in the mean over a range."""
+    starts: Ints
+    stops: Ints
+    relatives: Ints
+    """Each unit's parent, previous and next unit with text, and the heading above it."""
+    by_end: Ints
+    ended_before: Ints
+    by_kind: Ints
+    kind_starts: Ints
+    kind_stops: Ints
+    """With `by_kind`: the range of units that have the same path of tags and classes."""
+
+
+def describe(layout: Layout, units: Units, title: str, summary: str) -> tuple[Floats, Context]:
+    boxes = units.boxes.tolist()
+    tags = [layout.tags[box] for box in boxes]
+    levels = np.array([_HEADING_LEVELS.get(tag, 0) for tag in tags])
+    paths = _paths(layout, boxes, tags, units.parents.tolist())
+    is_title = _matches_title(units, levels, title)
+    columns = [
+        *_text_measures(units, summary),
+        *_tree_measures(units, levels, paths),
+        *_place_measures(units, levels, is_title),
+    ]
+    return np.array(columns, np.float32).T, _context(units, levels, paths)
+
+
+def _paths(layout: Layout, boxes: list[int], tags: list[str], parents: list[int]) -> Ints:
+    """One number for each distinct path of tags and first classes from the root."""
+    numbers: dict[tuple[int, str, str], int] = {}
+    paths = [0] * len(boxes)
+    names = layout.names
+    for unit in range(1, len(boxes)):
+        key = (paths[parents[unit]], tags[unit], names[boxes[unit]][:4] if tags[unit] == "div" else "")
+        paths[unit] = numbers.setdefault(key, len(numbers) + 1)
+    return np.array(paths)
+
+
+def _matches_title(units: Units, levels: Ints, title: str) -> Ints:
+    matches = np.zeros(len(levels), np.intp)
+    title = title.lower()
+    for unit in np.flatnonzero(
+        (units.chars > 8) & (units.chars <= len(title)) & (4 * units.chars > len(title))
+    ).tolist():
+        matches[unit] = units.texts[unit].lower() in title
+    return matches
+
+
+def _text_measures(units: Units, summary: str) -> list[np.ndarray]:
+    chars, texts, count = units.chars, units.texts, len(units.texts)
+    data = "\0".join(texts).encode()
+    raw = np.frombuffer(data, np.uint8)
+    lengths = np.diff(np.flatnonzero(raw == 0), prepend=-1, append=len(raw) - 1)
+    owners = np.repeat(np.arange(0, 8 * count, 8), lengths)
+    counts = np.bincount(owners + np.frombuffer(data.translate(_BYTE_CLASSES), np.uint8), minlength=8 * count)
+    spaces, stops, commas, digits, capitals, signs, wide, _ = counts.reshape(count, 8).T
+    size = chars + 1.0
+    copies = Counter(texts)
+    first_seen = dict(zip(reversed(texts), range(count - 1, -1, -1), strict=True))
+    endings = np.array([_ENDINGS.get(text[-1:], 0) for text in texts])
+    opening = summary[:_OPENING_CHARS] if len(summary) >= _OPENING_CHARS else "\0"
+    has_text = chars > 0
+    return [
+        has_text,
+        np.log1p(chars) / 4,
+        np.minimum(chars, 400) / 200,
+        units.link_chars / size,
+        np.log1p(chars - np.minimum(chars, units.link_chars)) / 4,
+        np.log1p(spaces + wide / 2) / 3,
+        np.log1p(stops),
+        np.log1p(commas),
+        3 * digits / size,
+        capitals / (spaces + capitals + 1),
+        5 * signs / size,
+        wide / size,
+        *(endings == ending for ending in range(1, 5)),
+        np.log(np.fromiter(map(copies.__getitem__, texts), np.intp, count)) * has_text,
+        (np.fromiter(map(first_seen.__getitem__, texts), np.intp, count) < np.arange(count)) & has_text,
+        np.array([opening in text for text in texts]),
+        np.log1p(units.images),
+    ]
+
+
+def _tree_measures(units: Units, levels: Ints, paths: Ints) -> list[np.ndarray]:
+    chars, parents, count = units.chars, units.parents, len(levels)
+    plain = np.maximum(chars - units.link_chars, 0)
+    prose = plain * (plain >= _PROSE_CHARS)
+    below = units.below(np.array((chars, units.link_chars, prose, chars > 0, units.images, levels > 0)).T).T
+    all_chars, links, all_prose, blocks, images, headings = below
+    page_chars, page_prose = all_chars[0] + 1, all_prose[0] + 1
+    direct_prose = np.bincount(parents, prose, count)
+    kind_count, kind_chars = np.bincount(paths)[paths], np.bincount(paths, plain)[paths]
+    like_siblings = np.unique(parents * (count + 1) + paths, return_inverse=True, return_counts=True)
+    containers = [
+        np.log1p(all_chars) / 5,
+        links / (all_chars + 1),
+        np.sqrt(all_chars / page_chars),
+        all_prose / page_prose,
+        np.log1p(all_chars / (blocks + 0.1)) / 4,
+        direct_prose / page_prose,
+    ]
+    return [
+        *containers,
+        *(measure[parents] for measure in containers),
+        np.log1p(blocks) / 3,
+        np.log1p(images) / 2,
+        np.log1p(headings) / 2,
+        all_chars / (all_chars[parents] + 1),
+        np.log1p(np.bincount(parents, minlength=count)) / 2,
+        np.log(like_siblings[2][like_siblings[1]]) / 2,
+        np.log(kind_count) / 3,
+        np.sqrt(kind_chars / (kind_chars.max() + 1)),
+        units.above(direct_prose == direct_prose.max()) > 0,
+        np.log(units.above(np.ones(count))) / 2,
+        np.full(count, np.log(page_chars) / 5 - 1.5),
+        np.full(count, np.log(page_prose) / 5 - 1.5),
+    ]
+
+
+def _place_measures(units: Units, levels: Ints, is_title: Ints) -> list[np.ndarray]:
+    """Where a unit stands, in the page and in relation to the headline."""
+    count = len(levels)
+    order = np.arange(count)
+    plain = np.maximum(units.chars - units.link_chars, 0)
+    before = np.cumsum(plain) - plain
+    likeness = (2 * (levels == 1) + 2 * is_title + (levels == 2) * is_title) * (units.below(units.chars) > 0)
+    headline = int(likeness.argmax())
+    found = likeness[headline] > 0
+    holds_headline = (order <= headline) & (units.ends > headline)
+    shared_depth = units.above(holds_headline)
+    shared = np.flatnonzero(holds_headline)[np.rint(shared_depth).astype(np.intp) - 1]
+    distance = before - before[headline]
+    return [
+        order / count,
+        before / (before[-1] + 1),
+        is_title,
+        (order == headline) * found,
+        (order > headline) * found,
+        np.sign(distance) * np.log1p(np.abs(distance)) / 6 * found,
+        np.log1p(np.abs(order - headline)) / 4 * found,
+        holds_headline * found,
+        shared_depth / shared_depth[headline] * found,
+        units.below(plain)[shared] / (plain.sum() + 1) * found,
+        np.full(count, found),
+    ]
+
+
+def _context(units: Units, levels: Ints, paths: Ints) -> Context:
+    count, parents, ends = len(levels), units.parents, units.ends
+    order = np.arange(count)
+    has_text = units.chars > 0
+    zeros, last = np.zeros(count, np.intp), np.full(count, count)
+    ranges = (
+        (order, ends),
+        (parents, ends[parents]),
+        (np.maximum(order - 6, 0), order),
+        (order + 1, np.minimum(order + 7, count)),
+        (np.maximum(order - 30, 0), order),
+        (ends, np.minimum(ends + 30, count)),
+        (zeros, order),
+        (zeros, last),
+    )
+    previous = np.concatenate(((0,), np.maximum.accumulate(order * has_text)[:-1]))
+    following = np.concatenate(
+        (np.minimum.accumulate(np.where(has_text, order, count - 1)[::-1])[-2::-1], (count - 1,))
+    )
+    heading = np.maximum.accumulate(order * (levels > 0))
+    by_end = np.argsort(ends, kind="stable")
+    kind_stops = np.cumsum(np.bincount(paths))
+    starts, stops = np.array(ranges).transpose(1, 2, 0)
+    return Context(
+        np.sqrt(np.minimum(units.chars, 1000) / 50 + 0.05, dtype=np.float32),
+        starts,
+        stops,
+        np.array((parents, previous, following, heading)).T,
+        by_end,
+        np.searchsorted(ends[by_end], order, side="right"),
+        np.argsort(paths, kind="stable"),
+        (kind_stops - np.bincount(paths))[paths],
+        kind_stops[paths],
+    )
+
+
+def stated_topic(root: Element) -> tuple[str, str]:
+    """The page's `<title>` and its description."""
+    title = next(root.iter("title"), None)
+    summaries = (meta.get("content", "") for meta in root.iter("meta") if meta.get("name") == "description")
+    return " ".join(("" if title is None else title.text or "").split()), next(summaries, "").strip()

@@ -1,0 +1,48 @@
+"""The words that describe each unit: its tags and names, its inline markup, and the start of its text."""
+
+from itertools import repeat
+
+import numpy as np
+
+from mantis_core.layout import Layout
+from mantis_core.select.model.units import Ints, Units
+
+FIELDS = ("names", "inline", "text")
+SEPARATOR = b"|"
+"""Ends each unit's words. It is entry 1 of every vocabulary; 0 stands for an unknown word."""
+_TEXT_CHARS = 90
+_MAX_INLINE_NAMES = 12
+_IN_WORDS = bytes(
+    byte + 32 if 65 <= byte <= 90 else byte if 97 <= byte <= 122 or byte > 127 else 124 if byte == 0 else 32
+    for byte in range(256)
+)
+_IN_NAMES = _IN_WORDS[:49] + b"123456" + _IN_WORDS[55:]
+
+
+def words_of(layout: Layout, units: Units) -> list[list[bytes]]:
+    """For each field, all units' words in one list, so that the splitting happens in one call."""
+    names: list[str] = [""] * (3 * len(layout.tags))
+    names[0::3], names[1::3] = layout.tags, layout.names
+    boxes = units.boxes.tolist()
+    for box in boxes:
+        names[3 * box + 2] = "\0"
+    inline = " \0 ".join([" ".join(layout.inline_names[box][:_MAX_INLINE_NAMES]) for box in boxes])
+    text = " \0 ".join([text[:_TEXT_CHARS] for text in units.texts])
+    return [
+        _split_camel_case(" ".join(names).encode()).translate(_IN_NAMES).split(),
+        f"{inline} \0".encode().translate(_IN_WORDS).split(),
+        f"{text} \0".encode().translate(_IN_WORDS).split(),
+    ]
+
+
+def _split_camel_case(names: bytes) -> bytes:
+    letters = np.frombuffer(names, np.uint8)
+    humps = np.flatnonzero((letters[1:] - np.uint8(65) < 26) & (letters[:-1] > 96))
+    return np.insert(letters, humps + 1, 32).tobytes() if len(humps) else names
+
+
+def look_up(words: list[bytes], vocabulary: dict[bytes, int]) -> tuple[Ints, Ints]:
+    """The known words' numbers, and where each unit's begin. Each unit has at least its separator."""
+    numbers = np.fromiter(map(vocabulary.get, words, repeat(0)), np.intp, len(words))
+    numbers = numbers[numbers > 0]
+    return numbers, np.concatenate(((0,), np.flatnonzero(numbers == 1)[:-1] + 1))
