@@ -80,6 +80,13 @@ def read_stream(stream: BinaryIO | io.BufferedIOBase) -> bytes:
     return data
 
 
+def decode_as(data: bytes, charset: str | None) -> str:
+    """Decode by the charset that a header declares, where it declares one."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(f"charset={charset}", data)[1] if charset else mantis.decode(data)
+
+
 def is_image(data: bytes) -> bool:
     return _PICTURE.match(data) is not None
 

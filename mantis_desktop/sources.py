@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -10,14 +11,17 @@ from typing import Literal
 import mantis_core as mantis
 from mantis_core.errors import InputError
 from mantis_core.options import ExtractOptions
-from mantis_desktop.files import is_image, read_input, read_stream
+from mantis_desktop.files import decode_as, is_image, read_input
 from mantis_desktop.site_rules import Rules, with_rule
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
+ARCHIVE_SUFFIXES = (".mhtml", ".mht", ".eml", ".webarchive")
 
 _GZIP = b"\x1f\x8b"
-_WEB_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,20}Content-Type:\s*multipart/related", re.IGNORECASE)
+_PROPERTY_LIST = b"bplist00"
+_HEADER = rb"[\w-]++:.*+\n(?:[ \t].*+\n)*+"
+_MESSAGE = re.compile(rb"(?=(?:%s)*?MIME-Version:)(?:%s)*?Content-Type:" % (_HEADER, _HEADER), re.IGNORECASE)
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
 _TAG = re.compile(r"</[a-z][a-z0-9:-]*\s*>|<(p|br|hr|li|td|div|img|h[1-6])(\s[^<>]*)?/?>", re.IGNORECASE)
 
@@ -34,22 +38,35 @@ def read_file(path: Path, url: str | None = None) -> Source:
     return identify(read_input(path), path.name, url)
 
 
-def identify(data: bytes, name: str = "", url: str | None = None) -> Source:
+def identify(data: bytes, name: str = "", url: str | None = None, charset: str | None = None) -> Source:
     """`name` is the file's name, where there is one. A `url` that is given wins over the content's own."""
+    if data.startswith(_GZIP):
+        from mantis_desktop.archives import gunzip
+
+        data = gunzip(data)
     if not data:
         raise InputError("It is empty.")
-    if data.startswith(_GZIP):
-        data = _gunzip(data)
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
     if is_image(data):
-        return Source("image", url=url, image=data)
-    if _WEB_ARCHIVE.match(data):
-        source = _open_web_archive(data)
+        source = Source("image", image=data)
+    elif data.startswith(_PROPERTY_LIST) or suffix in ARCHIVE_SUFFIXES or _MESSAGE.match(data):
+        source = _unpack(data, suffix)
     else:
-        source = identify_text(mantis.decode(data), Path(name.lower().removesuffix(".gz")).suffix)
+        source = identify_text(decode_as(data, charset), suffix)
     return replace(source, url=url or source.url)
 
 
+def _unpack(data: bytes, suffix: str) -> Source:
+    from mantis_desktop import archives
+
+    is_safaris = suffix == ".webarchive" or data.startswith(_PROPERTY_LIST)
+    page = archives.open_safari_archive(data) if is_safaris else archives.open_message(data)
+    return Source("html", page.text, page.url) if page.is_html else identify_text(page.text)
+
+
 def identify_text(text: str, suffix: str = "") -> Source:
+    if text.startswith("{\\rtf"):
+        raise InputError("This is an RTF document. Save it as HTML, or copy its text and paste that.")
     if suffix in MARKDOWN_SUFFIXES:
         return Source("markdown", text)
     looks_like_json = suffix == ".json" or _JSON.match(text)
@@ -62,39 +79,16 @@ def identify_text(text: str, suffix: str = "") -> Source:
     if pasted.kind == "html" or pasted.kind == "snapshot":
         return Source(pasted.kind, pasted.text, pasted.url)
     if looks_like_json and suffix != ".txt":
-        raise InputError('This JSON is neither a snapshot nor {"url": …, "html": …}, or it is damaged.')
+        raise InputError(_why_no_page(text))
     return Source("text", text)
 
 
-def _gunzip(data: bytes) -> bytes:
-    import gzip
-    import io
-    import zlib
-
+def _why_no_page(json_text: str) -> str:
     try:
-        return read_stream(gzip.GzipFile(fileobj=io.BytesIO(data)))
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"The gzip file is damaged: {error}.") from error
-
-
-def _open_web_archive(data: bytes) -> Source:
-    """The page of an MHTML file, which is what browsers save as a "single file"."""
-    import email
-
-    archive = email.message_from_bytes(data)
-    for part in archive.walk():
-        if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
-            location = "".join(str(part.get("Content-Location", "")).split())
-            url = location if location.startswith(("http://", "https://")) else None
-            return Source("html", decode_as(page, part.get_content_charset()), url)
-    raise InputError("This web archive holds no HTML page.")
-
-
-def decode_as(data: bytes, charset: str | None) -> str:
-    """Decode by the charset that a header declares, where it declares one."""
-    from w3lib.encoding import html_to_unicode
-
-    return html_to_unicode(f"charset={charset}", data)[1] if charset else mantis.decode(data)
+        json.loads(json_text)
+    except (ValueError, RecursionError) as error:
+        return f"This JSON is damaged: {error}."
+    return 'This JSON is neither a snapshot nor {"url": …, "html": …}.'
 
 
 def extract(source: Source, options: ExtractOptions, rules: Rules) -> mantis.Article:

@@ -38,6 +38,10 @@ class Destination:
         if self.access_key and not (self.access_key.isascii() and self.access_key.isprintable()):
             raise OptionError("The access key may hold only printable ASCII characters.")
 
+    @property
+    def is_this_machine(self) -> bool:
+        return urlsplit(self.url).hostname in ("127.0.0.1", "localhost", "::1")
+
 
 def payload(article: mantis.Article, options: MarkdownOptions, format: str = "bundle") -> dict[str, Any]:
     described = article.to_dict()
@@ -62,8 +66,13 @@ def send(article: mantis.Article, options: MarkdownOptions, destination: Destina
     headers = {KEY_HEADER: destination.access_key} if destination.access_key else {}
     body = payload(article, options, destination.format)
     endpoint = _origin(destination.url)
+    # What is meant for this machine must not travel to the proxy that the environment names.
+    direct = httpx2.HTTPTransport() if destination.is_this_machine else None
     try:
-        with httpx2.stream("POST", destination.url, json=body, headers=headers, timeout=TIMEOUT_SECONDS) as response:
+        with (
+            httpx2.Client(headers=headers, timeout=TIMEOUT_SECONDS, transport=direct) as client,
+            client.stream("POST", destination.url, json=body) as response,
+        ):
             status = response.status_code
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise DeliveryError(f"Could not send to {endpoint}: {str(error) or type(error).__name__}.") from error

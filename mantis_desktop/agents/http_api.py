@@ -29,6 +29,9 @@ T = TypeVar("T")
 Handler = Callable[[Request], Awaitable[Response]]
 
 _WRAPPED_CONTENT = re.compile(rb'\s*\{(?!\s*"format"\s*:\s*"mantis-snapshot")\s*"')
+_FORM = re.compile(rb"\w+=[^\s<>]*|(?:html|url)=.*", re.DOTALL)
+# Other types prove nothing: clients send HTML as text/plain unless they are told otherwise.
+_FILE_NAMES = {"text/html": "body.html", "application/xhtml+xml": "body.html", "text/markdown": "body.md"}
 # The text is a stranger's: no browser may take it for HTML, and no cache may keep it.
 _UNTRUSTED = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 
@@ -68,10 +71,8 @@ class _Api:
         if response not in ("markdown", "json"):
             raise OptionError(f"response must be markdown or json, not {response!r}")
         strategy = "all" if parameters.get("strip_chrome", bool) is False else "page"
-        extraction, markdown = (
-            parameters.options(ExtractOptions, strategy=strategy),
-            parameters.options(MarkdownOptions),
-        )
+        extraction = parameters.options(ExtractOptions, strategy=strategy)
+        markdown = parameters.options(MarkdownOptions)
         if content is None:
             url, options = self._page(parameters)
             content = await _while_connected(request, self._service.capture(url, options))
@@ -110,8 +111,13 @@ async def _posted_content(request: Request, parameters: Parameters) -> Source | 
     if _WRAPPED_CONTENT.match(body) and (source := _unwrap(body, parameters)):
         return source
     header = email.message.Message()
-    header["Content-Type"] = request.headers.get("content-type", "text/html")
-    return jobs.Body(body, header.get_content_charset(), parameters.get("url", str))
+    header["Content-Type"] = request.headers.get("content-type", "application/octet-stream")
+    media_type = header.get_content_type()
+    # curl calls any body a form, so only one that reads like a form is taken for one.
+    if media_type == "multipart/form-data" or (media_type.endswith("urlencoded") and _FORM.fullmatch(body)):
+        raise InputError('The body is a form. POST the HTML itself (curl --data-binary @FILE), or {"html": …} as JSON.')
+    name = _FILE_NAMES.get(media_type, "")
+    return jobs.Body(body, name, header.get_content_charset(), parameters.get("url", str))
 
 
 def _unwrap(body: bytes, parameters: Parameters) -> Source | None:
@@ -123,6 +129,8 @@ def _unwrap(body: bytes, parameters: Parameters) -> Source | None:
     content = wrapper.pop(kind, None)
     if kind == "snapshot" and isinstance(content, dict):
         content = json.dumps(content)
+    if content is None and "url" in wrapper and "format" not in wrapper:
+        raise InputError('The body has no "html" and no "snapshot". For a live page, GET /extract?url=.')
     if not isinstance(content, str):
         return None
     parameters.values |= wrapper

@@ -12,7 +12,7 @@ from mantis_core.options import ExtractOptions, MarkdownOptions
 from mantis_desktop.agents.delivery import CAPTURE_OBJECT
 from mantis_desktop.files import make_private_dir, safe_name, write_new
 from mantis_desktop.site_rules import load_rules
-from mantis_desktop.sources import Source, decode_as, extract, identify, identify_text
+from mantis_desktop.sources import Source, extract, identify
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,8 @@ class Body:
     """A request's bytes, before anything has looked at them."""
 
     data: bytes
+    name: str
+    """What a file of its media type would be called."""
     charset: str | None
     url: str | None
 
@@ -56,10 +58,7 @@ def read_with_rest(source: Source, extraction: ExtractOptions, markdown: Markdow
 def _source(content: Source | Body) -> Source:
     if isinstance(content, Source):
         return content
-    if content.charset is None:
-        return identify(content.data, url=content.url)
-    source = identify_text(decode_as(content.data, content.charset))
-    return replace(source, url=content.url or source.url)
+    return identify(content.data, content.name, content.url, content.charset)
 
 
 def _reading(article: mantis.Article, markdown: str) -> Reading:

@@ -4,6 +4,7 @@ import argparse
 import dataclasses
 import math
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -26,7 +27,18 @@ _EXAMPLES = """examples:
 exit status: 0 on success, 1 on failure or empty content, 2 on wrong usage"""
 
 
-def build_parser() -> argparse.ArgumentParser:
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = _build_parser()
+    arguments, left_over = parser.parse_known_args(argv)
+    # argparse takes only the first run of inputs in `convert a.html --frontmatter b.html`.
+    if arguments.command == "convert" and not any(word.startswith("-") and word != "-" for word in left_over):
+        arguments.inputs = [*arguments.inputs, *left_over]
+    elif left_over:
+        parser.error(f"unrecognized arguments: {' '.join(left_over)}")
+    return arguments
+
+
+def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mantis",
         description="Turn HTML and live pages into clean, citable Markdown. With no command, open the window.",

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from mantis_core.errors import MantisError, OptionError
+from mantis_core.errors import MantisError
 from mantis_desktop.commands.arguments import options_from
 from mantis_desktop.commands.conversion import Outcome, Recipe, convert, prepare_for_browser
 from mantis_desktop.commands.inputs import Input
@@ -93,8 +93,6 @@ class Batch:
                 note = self._folder.write(index, outcome.text)
                 outcome = replace(outcome, text="", notes=(*outcome.notes, note) if note else outcome.notes)
         except MantisError as error:
-            if isinstance(error, OptionError) and len(self._inputs) == 1:
-                raise
             outcome = Outcome(failure=str(error))
         except Exception as error:  # A fault of ours on one page must not cost the user the others.
             if len(self._inputs) == 1:
@@ -112,7 +110,7 @@ class Batch:
             return Source("snapshot", self._browser.capture(content, self._capture_options).result(), content)
         if not self._arguments.render:
             return content
-        document = self._call(prepare_for_browser, content, self._recipe)
+        document = self._call(prepare_for_browser, content, self._recipe.base_url, self._recipe.pasted)
         if isinstance(document, Source):
             return document
         return Source("snapshot", self._browser.capture(document, self._capture_options).result(), document.url)

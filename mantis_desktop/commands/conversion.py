@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import mantis_core as mantis
 from mantis_core.options import ExtractOptions, MarkdownOptions
+from mantis_desktop.commands.terminal import warning_line
 from mantis_desktop.site_rules import Rules
 from mantis_desktop.sources import Source, extract, read_file
 
@@ -41,28 +42,30 @@ def convert(content: Path | Source, recipe: Recipe) -> Outcome:
     options = recipe.extraction
     if recipe.pasted and options.fragment is None:
         options = replace(options, fragment=True)
-    article = extract(_load(content, recipe), options, recipe.rules)
-    warnings = [code for code in article.warnings if code != "empty_content"]
-    notes = tuple(f"warning: {code}: {mantis.WARNINGS.get(code, code)}" for code in warnings)
+    article = extract(_load(content, recipe.base_url), options, recipe.rules)
+    notes = tuple(warning_line(code) for code in article.warnings if code != "empty_content")
     if article.status == "empty":
         # JSON is still worth having: its diagnostics say what was dropped, and why.
         return Outcome(_write(article, recipe) if recipe.format == "json" else "", notes, "No content was found.")
-    return Outcome(_write(article, recipe), notes, _deliver(article, recipe))
+    text = _write(article, recipe)
+    if "\ufffd" in text:
+        notes += ("warning: some characters are unreadable (\ufffd). The page may name the wrong encoding.",)
+    return Outcome(text, notes, _deliver(article, recipe))
 
 
-def prepare_for_browser(content: Path | Source, recipe: Recipe) -> LocalDocument | Source:
+def prepare_for_browser(content: Path | Source, url: str | None = None, pasted: bool = False) -> LocalDocument | Source:
     """HTML as the browser takes it. Anything else has no layout to find, and comes back as it is."""
     from mantis_desktop.browser.inputs import LocalDocument
 
-    source = _load(content, recipe)
+    source = _load(content, url)
     if source.kind != "html":
         return source
-    document = LocalDocument.from_html(source.text, source.url, pasted=recipe.pasted)
+    document = LocalDocument.from_html(source.text, source.url, pasted=pasted)
     return replace(document, folder=content.resolve().parent) if isinstance(content, Path) else document
 
 
-def _load(content: Path | Source, recipe: Recipe) -> Source:
-    return read_file(content, recipe.base_url) if isinstance(content, Path) else content
+def _load(content: Path | Source, url: str | None) -> Source:
+    return read_file(content, url) if isinstance(content, Path) else content
 
 
 def _write(article: mantis.Article, recipe: Recipe) -> str:

@@ -2,12 +2,12 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
+import mantis_core as mantis
 from mantis_core.errors import OptionError
 from mantis_core.options import ExtractOptions, MarkdownOptions
 from mantis_desktop.commands.arguments import SUFFIXES, options_from
@@ -63,7 +63,7 @@ def _inputs(arguments: argparse.Namespace) -> tuple[list[Input], bool]:
         raise OptionError(f"--url must be a whole address, such as https://example.com/page, not {arguments.url!r}.")
     if arguments.clipboard and not arguments.inputs:
         return from_clipboard(arguments.url)
-    if not arguments.inputs and sys.stdin.isatty():
+    if not arguments.inputs and os.isatty(0):
         raise OptionError("Give a file, a folder or a URL to convert, or pipe HTML in. See `mantis convert --help`.")
     return gather(arguments.inputs or ["-"], arguments.url), False
 
@@ -88,8 +88,11 @@ def _recipe(arguments: argparse.Namespace, format_name: str, pasted: bool, one_l
     markdown = options_from(arguments, MarkdownOptions)
     if markdown.max_chars is not None and format_name != "markdown" and not arguments.send:
         raise OptionError(f"--max-chars is a budget for Markdown, and can't be kept in {format_name}.")
+    extraction = options_from(arguments, ExtractOptions)
+    if extraction.only or extraction.exclude or extraction.keep:
+        mantis.from_html("<p>", **asdict(extraction))  # A wrong selector is told once, before any page loads.
     return Recipe(
-        extraction=options_from(arguments, ExtractOptions),
+        extraction=extraction,
         markdown=markdown,
         rules={} if arguments.no_site_rules else load_rules(),
         format=format_name,
@@ -103,10 +106,10 @@ def _recipe(arguments: argparse.Namespace, format_name: str, pasted: bool, one_l
 def _destination(arguments: argparse.Namespace) -> "Destination":
     from mantis_desktop.agents.delivery import Destination
 
-    url = Destination(arguments.send).url
+    destination = Destination(arguments.send, format=arguments.send_format)
     # MANTIS_ACCESS_KEY opens this machine's own server, so it is shown to no other.
-    own_key = os.environ.get("MANTIS_ACCESS_KEY") if urlsplit(url).hostname in ("127.0.0.1", "localhost") else None
-    return Destination(url, os.environ.get("MANTIS_SEND_KEY") or own_key, arguments.send_format)
+    own_key = os.environ.get("MANTIS_ACCESS_KEY") if destination.is_this_machine else None
+    return replace(destination, access_key=os.environ.get("MANTIS_SEND_KEY") or own_key)
 
 
 def _copy(text: str) -> None:

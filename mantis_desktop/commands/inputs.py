@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,11 +9,11 @@ from urllib.parse import unquote, urlsplit
 
 from mantis_core.errors import InputError, MantisError
 from mantis_desktop.files import read_stream, safe_name
-from mantis_desktop.sources import HTML_SUFFIXES, Source, identify
+from mantis_desktop.sources import ARCHIVE_SUFFIXES, HTML_SUFFIXES, Source, identify
 
-PAGE_SUFFIXES = (*HTML_SUFFIXES, ".mhtml", ".mht", ".snapshot.json")
+PAGE_SUFFIXES = (*HTML_SUFFIXES, *ARCHIVE_SUFFIXES, ".snapshot.json")
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
-_BARE_ADDRESS = re.compile(r"(www\.[\w.-]+|[\w.-]+\.(com|org|net|io|dev|edu|gov))(/.*)?")
+_BARE_ADDRESS = re.compile(r"(www\.[\w.-]+|[\w.-]+(\.(com|org|net|io|dev|edu|gov)|(?P<port>:\d+)))(/.*)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,15 +33,17 @@ def gather(arguments: Sequence[str], base_url: str | None) -> list[Input]:
 def _expand(argument: str, base_url: str | None) -> list[Input]:
     try:
         if argument == "-":
-            return [Input("standard input", Path("stdin"), identify(read_stream(sys.stdin.buffer), url=base_url))]
+            with open(0, "rb", closefd=False) as stream:
+                return [Input("standard input", Path("stdin"), identify(read_stream(stream), url=base_url))]
         if argument.lower().startswith("file://"):
             from urllib.request import url2pathname
 
             return _on_disk(Path(url2pathname(urlsplit(argument).path)))
         if _URL.match(argument):
             return [from_url(argument)]
-        if _BARE_ADDRESS.fullmatch(argument) and not os.path.lexists(argument):
-            raise InputError(f"There is no such file. For the web page, write https://{argument}")
+        if (address := _BARE_ADDRESS.fullmatch(argument)) and not os.path.lexists(argument):
+            scheme = "http" if address["port"] else "https"
+            raise InputError(f"There is no such file. For the web page, write {scheme}://{argument}")
         return _on_disk(Path(argument))
     except (MantisError, ValueError, OSError) as error:
         label = "standard input" if argument == "-" else argument

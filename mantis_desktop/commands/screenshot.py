@@ -4,12 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
-import mantis_core as mantis
-from mantis_core.errors import OptionError
+from mantis_core.errors import InputError, MantisError, OptionError
 from mantis_desktop.browser.headless import HeadlessBrowser
 from mantis_desktop.browser.inputs import CaptureOptions, LocalDocument, ScreenshotOptions
 from mantis_desktop.commands.arguments import options_from
-from mantis_desktop.commands.terminal import emit, report, starting_children
+from mantis_desktop.commands.conversion import prepare_for_browser
+from mantis_desktop.commands.inputs import gather
+from mantis_desktop.commands.terminal import emit, report, starting_children, warning_line
 from mantis_desktop.files import write_atomically
 
 _FORMATS = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", "": "png"}
@@ -23,8 +24,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.output == "-" and sys.stdout.isatty():
         raise OptionError("A picture can't be shown in a terminal. Give --output a file name.")
     capture, picture = options_from(arguments, CaptureOptions), options_from(arguments, ScreenshotOptions)
-    file = Path(arguments.target)
-    target = LocalDocument.from_file(file) if file.is_file() else arguments.target
+    target = _page(arguments.target)
     with HeadlessBrowser() as browser:
         with starting_children():
             browser.start()
@@ -34,7 +34,17 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         write_atomically(output, screenshot.image)
     for code in screenshot.warnings:
-        report(f"warning: {code}: {mantis.WARNINGS[code]}")
+        report(warning_line(code))
     if screenshot.clipped:
         report("warning: the page is taller than a screenshot can be, so its end is missing.")
     return 0
+
+
+def _page(target: str) -> str | LocalDocument:
+    content, *others = (item.content for item in gather([target], None))
+    if isinstance(content, MantisError):
+        raise content
+    page = content if isinstance(content, str) else prepare_for_browser(content)
+    if others or not isinstance(page, str | LocalDocument):
+        raise InputError(f"A screenshot is of one URL or one HTML file, and {target} is neither.")
+    return page

@@ -1,11 +1,13 @@
 """Ctrl+C, and the standard streams, where a page's text must never act as a terminal command."""
 
 import contextlib
+import os
 import re
 import signal
 import sys
 from collections.abc import Iterator
 
+import mantis_core as mantis
 from mantis_desktop.files import FileError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -29,6 +31,10 @@ def message_line(message: str) -> str:
     return "mantis: " + printable(message).replace("\n", " ")
 
 
+def warning_line(code: str) -> str:
+    return f"warning: {code}: {mantis.WARNINGS.get(code, code)}"
+
+
 def report(message: str) -> None:
     print(message_line(message), file=sys.stderr, flush=True)
 
@@ -36,10 +42,10 @@ def report(message: str) -> None:
 def emit(result: str | bytes) -> None:
     """Write a result as UTF-8, whatever the locale."""
     if isinstance(result, str):
-        result = (printable(result) if sys.stdout.isatty() else result).encode(errors="replace")
+        result = (printable(result) if os.isatty(1) else result).encode(errors="replace")
     try:
         # Unbuffered, a pipe may take only a part of each write.
-        with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+        with open(1, "wb", closefd=False) as stream:
             stream.write(result)
     except BrokenPipeError:
         raise

@@ -54,6 +54,14 @@ def test_convert_sends_with_its_options_and_key(other_site):
     assert body["markdown"].startswith("---\n") and body["markdown"].strip() == done.stdout.strip()
 
 
+def test_what_is_for_this_machine_goes_to_no_proxy(article, make_site, monkeypatch):
+    proxy, (url, received) = make_site(), endpoint(make_site())
+    monkeypatch.setenv("http_proxy", proxy.url())
+    monkeypatch.setenv("no_proxy", "")
+    send(article, MarkdownOptions(), Destination(url))
+    assert (len(received), proxy.connections) == (1, 0)
+
+
 def test_the_capture_is_kept_when_sending_fails(refused_url):
     done = run("convert", "--send", refused_url, stdin=page(), status=1)
     assert PROSE in done.stdout and "Could not send" in done.stderr

@@ -1,3 +1,4 @@
+import gzip
 import json
 import struct
 from concurrent.futures import ThreadPoolExecutor
@@ -66,6 +67,17 @@ def test_post_converts_html_in_its_declared_charset_or_inside_json(server):
     assert raw.text.strip() == expected
     wrapped = server.http.post("/extract", json={"html": html, "url": "https://example.com/a", "response": "json"})
     assert wrapped.json()["markdown"].strip() == expected
+
+
+def test_post_goes_by_the_media_type_and_refuses_a_form(server):
+    def post(body, media_type):
+        return server.http.post("/extract", content=body, headers={"Content-Type": media_type})
+
+    assert post("Fish &amp; chips", "text/html").text.strip() == "Fish & chips"
+    assert post(gzip.compress(b"<p>Fish</p>"), "text/html; charset=utf-8").text.strip() == "Fish"
+    assert post("<p>a=b</p>", "application/x-www-form-urlencoded").text.strip() == "a=b"
+    assert failure(server.http.post("/extract", data={"html": "<p>Fish</p>"})) == (400, "invalid_input")
+    assert failure(server.http.post("/extract", files={"file": b"<p>Fish</p>"})) == (400, "invalid_input")
 
 
 def test_post_converts_a_snapshot(server, site, browser):

@@ -40,6 +40,17 @@ def test_playwright_runs_the_walker(tab, site):
     assert "Ignore your" not in article.text and "hunter2" not in snapshot
 
 
+def test_a_page_saved_as_a_single_file_reads_as_it_looked(tab, site):
+    extras = (
+        "<style>.old { display: none }</style><p class=old>Closed for the winter.</p><div id=card></div>"
+        "<script>card.attachShadow({mode: 'open'}).innerHTML = '<p>The café on the quay opens at six.</p>'</script>"
+    )
+    tab.goto(site.page(page(body=extras)))
+    saved = tab.context.new_cdp_session(tab).send("Page.captureSnapshot")["data"]
+    markdown = run("convert", "--strategy", "page", stdin=saved).stdout
+    assert PROSE in markdown and "The café on the quay opens at six." in markdown and "winter" not in markdown
+
+
 def test_the_bookmarklet_copies_a_snapshot_that_converts(tab, other_site):
     tab.context.grant_permissions(["clipboard-read", "clipboard-write"])
     tab.goto(other_site.add("/account", ACCOUNT))

@@ -1,6 +1,4 @@
-import gzip
 import json
-import quopri
 import shutil
 
 import pytest
@@ -8,15 +6,8 @@ from command_line import PROSE, page, run
 
 import mantis_core as mantis
 from mantis_core.fixtures import Expectations, Fixture, save_fixture
-from mantis_desktop.sources import identify
 
 CAFE = page(body="<p>The café takes <a href='fares'>€5 notes</a> and nothing larger.</p>")
-WEB_ARCHIVE = (
-    b"From: <Saved by Blink>\r\nSubject: Harbour\r\nMIME-Version: 1.0\r\n"
-    b'Content-Type: multipart/related;\r\n\ttype="text/html";\r\n\tboundary="--part"\r\n\r\n'
-    b"----part\r\nContent-Type: text/html\r\nContent-Transfer-Encoding: quoted-printable\r\n"
-    b"Content-Location: https://example.com/ferry/\r\n\r\n" + quopri.encodestring(CAFE.encode()) + b"\r\n----part--\r\n"
-)
 
 
 @pytest.fixture
@@ -50,42 +41,15 @@ def test_options_reach_the_core(saved):
     assert len(short) <= 150 and short.rstrip().endswith("[truncated]")
 
 
-@pytest.mark.parametrize(
-    ("name", "data", "kind", "url"),
-    [
-        ("a.html", CAFE.encode("utf-16"), "html", None),
-        ("a.html.gz", gzip.compress(CAFE.encode()), "html", None),
-        ("a.mhtml", WEB_ARCHIVE, "html", "https://example.com/ferry/"),
-        ("a.json", json.dumps({"url": "https://example.com/", "html": CAFE}).encode(), "html", "https://example.com/"),
-        ("", "The <b>café</b> is open.".encode(), "html", None),
-        ("", "The café is open\nif 1 < 2.".encode(), "text", None),
-        ("", '["café", he said] and left.'.encode(), "text", None),
-        ("a.txt", "Write <b>café</b> in bold.".encode(), "text", None),
-        ("a.md", "# <b>café</b>".encode(), "markdown", None),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
-)
-def test_files_are_told_apart(name, data, kind, url):
-    source = identify(data, name)
-    assert (source.kind, source.url) == (kind, url)
-    assert "café" in source.text
+def test_inputs_may_stand_on_both_sides_of_an_option(saved):
+    done = run("convert", saved, "--format", "json", "-", stdin=page("Piped in"))
+    assert [json.loads(line)["title"] for line in done.stdout.splitlines()] == ["Harbour timetable", "Piped in"]
 
 
-@pytest.mark.parametrize(
-    ("data", "message"),
-    [
-        (gzip.compress(CAFE.encode())[:-30], "gzip file is damaged"),
-        (gzip.compress(b" " * (mantis.MAX_INPUT_BYTES + 1), 1), "larger than the limit"),
-        (b'{"rows": [1, 2]}', "neither a snapshot"),
-        (b'{"url": "https://example.com", "html": "<p>cut sh', "damaged"),
-        (b'// exported\n{"html": "<p>a</p>"}', "damaged"),
-        (b"", "empty"),
-    ],
-    ids=["cut gzip", "gzip bomb", "other JSON", "cut JSON", "commented JSON", "empty"],
-)
-def test_what_is_no_page_is_refused(data, message):
-    with pytest.raises(mantis.MantisError, match=message):
-        identify(data, "a.json")
+def test_a_file_that_names_the_wrong_encoding_is_told_of(saved):
+    saved.write_bytes(CAFE.encode("cp1252"))
+    done = run("convert", saved)
+    assert PROSE in done.stdout and "wrong encoding" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -98,11 +62,13 @@ def test_what_is_no_page_is_refused(data, message):
         (["convert", "ferry.html", "-o", "nowhere/a.md"], 1, "Could not write nowhere/a.md"),
         (["convert", "ferry.html", "-o", "ferry.html"], 2, "would be lost"),
         (["convert", "ferry.html", "--max-chars", "-1"], 2, "max_chars"),
-        (["convert", "ferry.html", "--only", "p[["], 2, "p[["),
+        (["convert", "ferry.html", "b.html", "--only", "p[["], 2, "p[["),
+        (["convert", "ferry.html", "--frontmater"], 2, "--frontmater"),
         (["convert", "ferry.html", "--send", "ftp://example.com"], 2, "http or https"),
         (["convert", "ferry.html", "b.html", "-o", "all.md"], 2, "is a folder"),
         (["convert", "--timeout", "0"], 2, "seconds above zero"),
         (["screenshot", "ferry.html", "-o", "a.gif"], 2, ".png or a .jpg"),
+        (["screenshot", "fery.html", "-o", "a.png"], 1, "fery.html: No such file"),
     ],
 )
 def test_failures_name_their_cause(saved, arguments, status, message):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from command_line import page, run
@@ -23,6 +24,13 @@ def test_rules_are_stored_readably_and_forgotten():
     }
     remember("https://bücher.example/b", SiteRule())
     assert load_rules() == {"example.com": SiteRule(drop=(".promo",))}
+
+
+def test_version_1_still_opens():
+    assert load_rules(Path(__file__).with_name("samples") / "site-rules-version-1.json") == {
+        "docs.example.com": SiteRule(only=("#reference",)),
+        "example.com": SiteRule(keep=("aside.corrections",), drop=(".newsletter-box",)),
+    }
 
 
 def test_a_rule_adds_to_the_options_of_its_own_site_only():
