@@ -11,7 +11,6 @@ import re
 import shutil
 import statistics
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -82,8 +81,6 @@ def _recognise(image: bytes) -> bytes:
     command = [program, "stdin", "stdout", "-l", os.environ.get("MANTIS_OCR_LANGUAGES", "eng"), "tsv"]
     # Tesseract's threads spin while they wait, which makes it many times slower on a busy machine.
     environment = {"OMP_THREAD_LIMIT": "1", **os.environ}
-    if getattr(sys, "frozen", False):  # The bundle's libraries may be older than those that Tesseract was built on.
-        environment["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
     try:
         done = subprocess.run(command, input=image, capture_output=True, timeout=TIMEOUT_SECONDS, env=environment)
     except subprocess.TimeoutExpired as error:

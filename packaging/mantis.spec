@@ -3,30 +3,42 @@ import json
 import re
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 PACKAGES = ("mantis_core", "mantis_desktop", "mantis_fixtures", "mantis_resources")
+QT_LIBRARIES = "PySide6/Qt/lib"
 # WebEngine links to QML, for which PyInstaller would bring every QML module. Mantis uses none, nor the developer tools.
 UNUSED_QT = re.compile(
     r"PySide6/Qt/(qml/|translations/.*\.qm|resources/qtwebengine_devtools"
     r"|plugins/(qmltooling|position|egldeviceintegrations|generic)/"
     r"|plugins/.*(virtualkeyboard|qpdf|qgtk3|qeglfs|qlinuxfb|qvnc|qvkkhr|qminimalegl))"
 )
+# Of the system's libraries, these go in: Python's, whose versions differ between systems, and those of Qt's that
+# a desktop often lacks. The rest must be the user's own, to match their graphics driver, fonts and certificates.
+FOR_PYTHON = re.compile(r"lib(python|ssl\.|crypto\.|ffi|bz2|lzma|mpdec|sqlite|uuid)")
+FOR_QT = re.compile(r"lib(xkb|xcb-(cursor|icccm|image|keysyms|render-util|shape|util|xkb))")
 
 
 def without_unused_qt(entries):
     return [entry for entry in entries if not UNUSED_QT.match(entry[0])]
 
 
-def without_orphans(binaries):
-    """Drops the libraries that only the dropped files needed."""
-    from PyInstaller.depend.bindepend import get_imports
+def with_few_system_libraries(binaries):
+    for name, source, kind in binaries:
+        if FOR_QT.match(name):
+            yield f"{QT_LIBRARIES}/{name}", source, kind  # Where Chromium's own processes look.
+        elif FOR_PYTHON.match(name) or "site-packages" in source or kind == "EXTENSION":
+            yield name, source, kind
 
-    libraries = {Path(entry[0]).name: entry for entry in binaries if re.match(r"(PySide6/Qt/lib/)?lib[^/]*$", entry[0])}
-    needed = [entry for entry in binaries if entry not in libraries.values() or entry[0].startswith("libpython")]
+
+def without_orphans(binaries):
+    """Drops the libraries of Qt that only the dropped files needed."""
+    spare = {Path(entry[0]).name: entry for entry in binaries if entry[0].startswith(QT_LIBRARIES + "/")}
+    needed = [entry for entry in binaries if entry not in spare.values()]
     for entry in needed:
-        names = (Path(name).name for name, _ in get_imports(entry[1]))
-        needed += [libraries[name] for name in names if name in libraries and libraries[name] not in needed]
+        names = {Path(name).name for name, _ in get_imports(entry[1])}
+        needed += [spare.pop(name) for name in names & spare.keys()]
     return needed
 
 
@@ -35,9 +47,9 @@ analysis = Analysis(
     # Subcommands, the core's public names and the worker's calls are all imported by name.
     hiddenimports=[module for package in PACKAGES for module in collect_submodules(package)],
     datas=[*(data for package in PACKAGES for data in collect_data_files(package)), *copy_metadata("mantis", True)],
-    excludes=["readline", "setuptools", "tkinter"],
+    excludes=["curses", "readline", "setuptools", "tkinter"],
 )
-binaries = without_orphans(without_unused_qt(analysis.binaries))
+binaries = without_orphans(list(with_few_system_libraries(without_unused_qt(analysis.binaries))))
 kept = {entry[0] for entry in binaries}
 datas = [entry for entry in without_unused_qt(analysis.datas) if entry[2] != "SYMLINK" or entry[1] in kept]
 Path(workpath, "bundled-files.json").write_text(json.dumps([entry[1] for entry in (*analysis.pure, *binaries)]))
