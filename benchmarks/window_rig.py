@@ -19,12 +19,14 @@ os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f'--host-resolver-rules="{OFFLINE_RUL
 def own_home():
     with tempfile.TemporaryDirectory(prefix="mantis-benchmark-") as home:
         os.environ["MANTIS_HOME"] = home
-        yield
+        yield home
 
 
 @contextlib.contextmanager
 def open_window():
     """The window, with its worker and its renderer warm."""
+    from PySide6.QtWidgets import QApplication
+
     from mantis_desktop.clipboard import Pasted
     from mantis_desktop.window.app import show_window
     from mantis_desktop.worker import Worker
@@ -37,6 +39,7 @@ def open_window():
             yield window
         finally:
             window.close()
+            QApplication.clipboard().clear()  # Qt would delete our QMimeData after Python has gone.
 
 
 def wait_until(condition):

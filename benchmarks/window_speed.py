@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import sys
 import tempfile
 import time
@@ -40,9 +41,12 @@ cli.main([])
 
 
 def start_rows():
-    with own_home():
+    with own_home() as home:
+        # An installed program has its bytecode. The first, untimed start writes it.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(home, "bytecode"))
         ours, bare = (command(sys.executable, "-c", program) for program in (_OUR_START, _BARE_START))
-        return compare("Window ready", "cold start", ours, {"bare QWebEngineView": bare}, min_rounds=5)
+        return compare("Window ready", "cold start", ours, {"bare QWebEngineView": bare}, min_rounds=9)
 
 
 def paste_rows():
@@ -93,10 +97,9 @@ def main():
     as_json = parser.parse_args().json
     rows = start_rows() + paste_rows()
     for each in rows:
-        ours, bare = each["seconds"], each["peer_seconds"]
-        print(
-            f"{each['work']}, {each['input']}: {ours * 1000:.0f} ms, {ours / bare:.2f} times {each['peer']} ({bare * 1000:.0f} ms)"
-        )
+        ours, bare = each["seconds"] * 1000, each["peer_seconds"] * 1000
+        ratio = f"{ours / bare:.2f} times {each['peer']} ({bare:.0f} ms)"
+        print(f"{each['work']}, {each['input']}: {ours:.0f} ms, {ratio}")
     if as_json:
         print(json.dumps(rows))
 

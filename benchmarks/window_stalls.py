@@ -7,6 +7,7 @@ import argparse
 import json
 import sys
 import time
+from pathlib import Path
 
 from generated_pages import make_page
 from measuring import row
@@ -20,6 +21,7 @@ def steps(window, html, url):
     """Each step's name and action, in the order of a working day."""
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
+    from PySide6.QtWidgets import QApplication
 
     def command(name):
         return window.context.commands[name].trigger
@@ -32,12 +34,30 @@ def steps(window, html, url):
         window.output.find_bar.field.setText("not in the page")
         window.output.find_bar.search()
 
+    def type_selector(selector):
+        window.page.inspector.box.clear()
+        QTest.keyClicks(window.page.inspector.box, selector)
+
+    def save_fixture():
+        QApplication.activeModalWidget().accept()
+
+    def reopen_latest():
+        window.opener.open_recent(window.opener.recents.entries()[0].key)
+
+    copy_html(html, "text/html")
+    yield "paste rich text", command("paste")
     copy_html(html, "text/plain")
-    yield "paste", command("paste")
+    yield "paste source", command("paste")
     yield "move to the end", go_to_end
     yield "find", find_nothing
     yield "overlay on", command("overlay")
     yield "overlay off", command("overlay")
+    yield "match a selector", lambda: type_selector("h1")
+    yield "pick most of it", command("widen")
+    yield "only this", command("only")
+    yield "undo", command("undo")
+    yield "dark", lambda: window.context.theme.choose("dark")
+    yield "resize", lambda: window.resize(1100, 700)
     yield "citations", lambda: window.panel.tabs.show("Citations")
     yield "change an option", window.panel.options.controls["frontmatter"].click
     yield "copy", command("copy_markdown")
@@ -49,6 +69,10 @@ def steps(window, html, url):
     window.output.tabs.show("Markdown")
     yield "browse", lambda: window.opener.open_address(url)
     yield "its source", command("show_source")
+    window.page.tabs.show("Page")
+    yield "reopen it", reopen_latest
+    yield "describe a fixture", command("save_fixture")
+    yield "save and score it", save_fixture
 
 
 def longest_stall(window, action):
@@ -81,9 +105,10 @@ def longest_stall(window, action):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=float, default=5)
+    parser.add_argument("--page", type=Path, help="an HTML file in UTF-8, in place of a generated page")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
-    html = make_page(arguments.megabytes * 1e6)
+    html = arguments.page.read_text("utf-8") if arguments.page else make_page(arguments.megabytes * 1e6)
     worst = 0.0
     with serve(html) as url, open_window() as window:
         print(f"{'Step':18} {'Stall, ms':>10} {'On the processor':>17} {'Took, s':>8}")
@@ -96,7 +121,7 @@ def main():
             )
             worst = max(worst, stall)
     if arguments.json:
-        size = f"{arguments.megabytes:g} MB"
+        size = f"{len(html.encode()) / 1e6:.0f} MB"
         print(json.dumps([row("Window: longest stall", size, worst, "the limit", LIMIT_SECONDS, None)]))
     return 0 if arguments.json or worst <= LIMIT_SECONDS else 1
 

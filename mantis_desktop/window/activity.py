@@ -1,12 +1,12 @@
 """The status bar's right end: what is under way, with Cancel, and the size of the result."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.images import ImageSaver
 from mantis_desktop.window.opener import Opener
-from mantis_desktop.window.widgets import label, push_button, row
+from mantis_desktop.window.widgets import STRETCH, label, push_button, row
 
 QUIET_MS = 200
 """Work that ends sooner than this shows no progress, which would only flicker."""
@@ -20,15 +20,18 @@ _STAGES = {
 
 
 class Activity(QWidget):
+    stage_shown = Signal(str)
+    """What has been under way for long enough to be worth saying, or nothing."""
+
     def __init__(self, context: Context, opener: Opener, images: ImageSaver) -> None:
         super().__init__()
         self._context, self._opener, self._images = context, opener, images
         self.stage, self.sizes = label(), label(role="muted")
         bar = QProgressBar(maximum=0, textVisible=False)
-        bar.setMaximumWidth(110)
+        bar.setFixedWidth(110)
         bar.setAccessibleName("Progress")
         self.cancel_button = push_button("Cancel", self._cancel)
-        self.progress = row(self.stage, bar, self.cancel_button, spacing=10)
+        self.progress = row(STRETCH, self.stage, bar, self.cancel_button, spacing=10)
         self.progress.hide()
         self.setMinimumHeight(self.fontMetrics().height() + 6)
         layout = QHBoxLayout(self)
@@ -38,6 +41,7 @@ class Activity(QWidget):
         layout.addWidget(self.sizes)
         self._delay = QTimer(self, interval=QUIET_MS, singleShot=True)
         self._delay.timeout.connect(self.progress.show)
+        self._delay.timeout.connect(self._show_stage)
         for signal in (
             opener.stage_changed,
             images.stage_changed,
@@ -46,6 +50,7 @@ class Activity(QWidget):
         ):
             signal.connect(self._show_stage)
         context.session.reported.connect(self._show_sizes)
+        context.session.measured.connect(self._show_sizes)
         context.commands["inspect"].toggled.connect(self._show_stage)
         context.commands.on(cancel=self._escape)
         self._show_stage()
@@ -68,6 +73,7 @@ class Activity(QWidget):
             self.progress.hide()
         elif self.progress.isHidden() and not self._delay.isActive():
             self._delay.start()
+        self.stage_shown.emit("" if self.progress.isHidden() else self.stage.text())
 
     def _escape(self) -> None:
         if self._context.commands["inspect"].isChecked() and self.progress.isHidden():
@@ -90,4 +96,4 @@ class Activity(QWidget):
     def _show_sizes(self) -> None:
         rendering, raw = self._context.session.rendering, self._context.session.raw_size
         text = f"{rendering.size.characters:,} characters, ~{rendering.size.tokens:,} tokens" if rendering else ""
-        self.sizes.setText(f"{text} (HTML: ~{raw.tokens:,})" if rendering and raw else text)
+        self.sizes.setText(f"{text}, from ~{raw.tokens:,} of HTML" if rendering and raw else text)

@@ -23,7 +23,7 @@ class BrowserBar(QToolBar):
         super().__init__("Toolbar", movable=False, iconSize=QSize(ICON_SIZE, ICON_SIZE))
         self._context, self._commands, self._controller, self._opener = context, context.commands, controller, opener
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self.address = QLineEdit(placeholderText="Type an address")
+        self.address = QLineEdit(placeholderText="Type an address, or the path of a file")
         self.address.setObjectName("address")
         self.address.setAccessibleName("Address")
         self._buttons: dict[str, QToolButton] = {}
@@ -70,8 +70,7 @@ class BrowserBar(QToolBar):
         controller, opener = self._controller, self._opener
         self._commands.enable(controller.can_go_back, "back")
         self._commands.enable(controller.can_go_forward, "forward")
-        self._commands.enable(opener.browsing or opener.opened is not None, "reload")
-        self._commands.enable(opener.opened is not None, "remote")
+        self._commands.enable(opener.browsing or opener.opened is not None, "reload", "remote")
         self._commands.enable(opener.can_capture, "capture", "capture_whole")
         self._commands.enable(opener.can_capture and controller.has_selection, "capture_selection")
 
@@ -88,9 +87,8 @@ class BrowserBar(QToolBar):
         if self.address.hasFocus() and self.address.isModified():
             return  # The user is typing.
         opened = self._opener.opened
-        self.address.setText(
-            self._controller.address if self._opener.browsing else (opened and opened.document.url) or ""
-        )
+        origin = str(opened.path or opened.document.url or "") if opened else ""
+        self.address.setText(self._controller.address if self._opener.browsing else origin)
         self.address.setCursorPosition(0)
 
     def _open_file(self, path: Path) -> None:
@@ -106,9 +104,8 @@ class BrowserBar(QToolBar):
             action = menu.addAction(f"{title}\t{when:%d %b %H:%M}")
             action.triggered.connect(lambda _=False, key=recent.key: self._opener.open_recent(key))
         if menu.isEmpty():
-            menu.addAction("Nothing is kept in private mode" if self._controller.private else "Nothing yet").setEnabled(
-                False
-            )
+            reason = "Nothing is kept in private mode" if self._controller.private else "Nothing yet"
+            menu.addAction(reason).setEnabled(False)
 
     def _set_private(self, private: bool) -> None:
         self._opener.close_page()  # A page must not pass from one mode to the other.

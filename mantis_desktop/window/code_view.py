@@ -7,6 +7,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontDatabase,
+    QPaintEvent,
     QTextBlock,
     QTextCharFormat,
     QTextCursor,
@@ -18,6 +19,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 from mantis_desktop.window import syntax
 from mantis_desktop.window.listing import unfold
 from mantis_desktop.window.theme import Theme
+from mantis_desktop.window.widgets import paint_hint
 
 SLICE_CHARS = 40_000
 SLICE_LINES = 1500
@@ -46,7 +48,8 @@ class CodeView(QPlainTextEdit):
         self._text, self._filled = "", 0
         self._verbatim: tuple[int, ...] = ()
         self._wanted_scroll = 0
-        self._by_program = False
+        self._by_program = self._colouring = False
+        self._hint = ""
         self._formats: dict[str, QTextCharFormat] = {}
         self._coloured: dict[int, str] = {}
         self._filler = QTimer(self, interval=0)
@@ -79,6 +82,11 @@ class CodeView(QPlainTextEdit):
         self._filler.start()
         self._fill()
 
+    def set_hint(self, hint: str) -> None:
+        """What it says while it is empty."""
+        self._hint = hint
+        self.viewport().update()
+
     def full_text(self) -> str:
         return unfold(self._text if self.filling else self.document().toRawText())
 
@@ -109,6 +117,11 @@ class CodeView(QPlainTextEdit):
                 self.setTextCursor(found)
                 return True
         return False
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.document().isEmpty():
+            paint_hint(self, self._hint)
 
     def createMimeDataFromSelection(self) -> QMimeData:
         mime = QMimeData()
@@ -171,6 +184,9 @@ class CodeView(QPlainTextEdit):
         self._colour_visible()
 
     def _colour_visible(self) -> None:
+        if self._colouring:
+            return  # Colouring a line asks for an update, which leads back here.
+        self._colouring = True
         block, room = self.firstVisibleBlock(), self.viewport().height() // self.fontMetrics().height() + 2
         while block.isValid() and room > 0:
             line = block.text()
@@ -179,6 +195,7 @@ class CodeView(QPlainTextEdit):
                 self._colour(block, line)
             room -= 1 if block == self.firstVisibleBlock() else max(1, block.lineCount())
             block = block.next()
+        self._colouring = False
 
     def _colour(self, block: QTextBlock, line: str) -> None:
         if not line.isascii():  # Two stand-ins for each astral character make Python's offsets Qt's.

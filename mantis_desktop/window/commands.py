@@ -41,14 +41,14 @@ MENUS: dict[str, list[Command | None]] = {
         Command("quit", "&Quit", (Key.Quit, "Ctrl+Q")),
     ],
     "&Edit": [
-        Command("undo", "&Undo Correction", (Key.Undo,), "undo"),
-        Command("redo", "&Redo Correction", (Key.Redo,), "redo"),
+        Command("undo", "&Undo Correction", (Key.Undo,), "undo", "Undo"),
+        Command("redo", "&Redo Correction", (Key.Redo,), "redo", "Redo"),
         SEPARATOR,
         Command("paste", "&Paste and Convert", (Key.Paste,), "paste", "Paste"),
         Command("replace_clipboard", "Rep&lace Clipboard with Markdown", ("Ctrl+Shift+M",)),
         SEPARATOR,
         Command("copy_markdown", "Copy as &Markdown", ("Ctrl+Shift+C",), "copy", "Copy"),
-        Command("copy_json", "Copy as &JSON", ("Ctrl+Shift+J",)),
+        Command("copy_json", "Copy as &JSON", ("Ctrl+Shift+J",), "copy", "Copy"),
         Command("copy_html", "Copy as Clean &HTML", ("Ctrl+Shift+H",)),
         Command("copy_citation", "Copy &Citation", ("Ctrl+Shift+Y",)),
         SEPARATOR,
@@ -63,11 +63,12 @@ MENUS: dict[str, list[Command | None]] = {
         Command("show_preview", "P&review", ("Ctrl+4",)),
         Command("show_json", "&JSON", ("Ctrl+5",)),
         Command("show_panel", "&Diagnostics", ("Ctrl+6",)),
+        Command("fold_panel", "&Hide Diagnostics", ("Ctrl+J",), "panel", checkable=True),
         Command("show_options", "&Options", (Key.Preferences, "Ctrl+,")),
         SEPARATOR,
         Command("zoom_in", "Zoom Page &In", (Key.ZoomIn, "Ctrl+=")),
         Command("zoom_out", "Zoom Page O&ut", (Key.ZoomOut,)),
-        Command("zoom_reset", "Usual &Zoom", ("Ctrl+0",)),
+        Command("zoom_reset", "Reset &Zoom", ("Ctrl+0",)),
         Command("appearance", "&Appearance", submenu=True),
     ],
     "&Page": [
@@ -88,25 +89,27 @@ MENUS: dict[str, list[Command | None]] = {
         Command("inspect", "&Inspect", ("Ctrl+I",), "inspect", "Inspect", checkable=True),
         Command("overlay", "&Overlay", ("Ctrl+Shift+O",), "overlay", "Overlay", checkable=True),
         Command("selector", "Type a &Selector", ("Ctrl+E",)),
-        Command("widen", "Pick the &Parent", ("Alt+Up",), "up"),
+        Command("widen", "Pick the &Parent", ("Alt+Up",), "parent"),
         SEPARATOR,
-        Command("keep", "&Keep", ("Ctrl+Shift+K",), "keep", "Keep"),
-        Command("drop", "&Drop", ("Ctrl+Shift+D",), "drop", "Drop"),
-        Command("only", "Only &This", ("Ctrl+Shift+T",), "only", "Only this"),
+        Command("keep", "&Keep", ("Ctrl+Shift+K",)),
+        Command("drop", "&Drop", ("Ctrl+Shift+D",)),
+        Command("only", "Only &This", ("Ctrl+Shift+T",), short="Only this"),
         SEPARATOR,
-        Command("remember", "&Remember for This Site", ("Ctrl+Shift+R",), "remember"),
-        Command("forget", "&Forget This Site's Rule", (), "close"),
+        Command("remember", "&Remember for This Site", ("Ctrl+Shift+R",), "remember", "Remember"),
+        Command("forget", "&Forget This Site's Rule", (), "close", "Forget the rule"),
     ],
     "Fi&xtures": [
-        Command("save_fixture", "&Save as Fixture…", ("Ctrl+Shift+F",), "fixture"),
+        Command("save_fixture", "&Save as Fixture…", ("Ctrl+Shift+F",), "fixture", "Save as fixture"),
         Command("must_contain", "Selected Text Must &Appear", ("Ctrl+Shift+A",)),
         Command("must_omit", "Selected Text Must &Not Appear", ("Ctrl+Shift+N",)),
         SEPARATOR,
         Command("show_fixtures", "Show &Fixtures", ("Ctrl+7",)),
-        Command("fixtures_folder", "&Choose Folder…", (), "open"),
-        Command("run_fixtures", "&Run All", ("F7",), "reload"),
+        Command("fixtures_folder", "&Choose Folder…", (), "open", "Choose folder"),
+        Command("shipped_fixtures", "Use the Shipped Fi&xtures"),
+        Command("run_fixtures", "&Run All", ("F7",), "reload", "Run all"),
     ],
     "&Help": [
+        Command("shortcuts", "&Keyboard Shortcuts", ("F1",)),
         Command("bookmarklet", "Use Your Own &Browser…"),
         Command("about", "&About Mantis"),
     ],
@@ -141,6 +144,9 @@ class Commands(QObject):
         for name in names:
             self[name].setEnabled(enabled)
 
+    def title(self, name: str) -> str:
+        return self[name].text().replace("&", "").removesuffix("…")
+
     def keys(self, name: str) -> str:
         return self[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
@@ -154,7 +160,7 @@ class Commands(QObject):
         action.setCheckable(command.checkable)
         action.setShortcuts(_shortcuts(command))
         action.setIconVisibleInMenu(False)
-        plain = command.text.replace("&", "").removesuffix("…")
+        plain = self.title(command.name)
         action.setIconText(command.short or plain)
         action.setToolTip(f"{plain} ({self.keys(command.name)})" if command.keys else plain)
         if command.icon:

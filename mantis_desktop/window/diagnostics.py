@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mantis_desktop.window.context import Context
-from mantis_desktop.window.options_form import STRATEGY_NAMES, OptionsForm, changed_options, set_option
+from mantis_desktop.window.options_form import STRATEGY_NAMES, OptionsForm, changed_options
 from mantis_desktop.window.report import Row, Rows
 from mantis_desktop.window.rows_view import RowsView
 from mantis_desktop.window.summary import Summary
@@ -26,7 +26,7 @@ from mantis_desktop.window.widgets import (
 
 TABLES = {
     "Outline": ({"Level": 1, "Heading": 9, "Selector": 9}, "No headings."),
-    "Dropped": ({"Reason": 5, "Score": 1, "Text": 7, "Selector": 5}, "Nothing was dropped."),
+    "Dropped": ({"Reason": 4, "Score": 1, "Text": 8, "Selector": 5}, "Nothing was dropped."),
     "Links": ({"Text": 2, "Address": 3}, "No links."),
     "Images": ({"Description": 2, "Address": 3}, "No images."),
     "Tables": ({"Caption": 4, "Headers": 6, "Rows": 1, "Selector": 5}, "No tables."),
@@ -75,24 +75,42 @@ class DiagnosticsPanel(QWidget):
         buttons = [tool_button(context.commands[name], text=True) for name in ("undo", "redo", "remember", "forget")]
         corrections = row(side_bar(*buttons, STRETCH), self.corrections, spacing=0)
         pages = {"Summary": self.summary, **self.tables, "Options": self.options, "Corrections": corrections}
-        self.tabs = Tabs("Diagnostics", {**pages, "Fixtures": fixtures})
+        self.tabs = Tabs("Diagnostics", {**pages, "Fixtures": fixtures}, counted=TABLES)
         self.status, self.confidence = label(), label(role="muted")
         set_tone(self.status, "good")
         self.status.setFixedHeight(self.fontMetrics().height() + 6)
         self.confidence.setContentsMargins(4, 0, 6, 0)
         self.warnings = Notices(context.theme)
-        fill(self, self.warnings, self.tabs.strip(self.status, self.confidence), self.tabs.pages, grow=self.tabs.pages)
+        strip = self.tabs.strip(self.status, self.confidence, tool_button(context.commands["fold_panel"]))
+        fill(self, self.warnings, strip, self.tabs.pages, grow=self.tabs.pages)
         self.tabs.pages.setMinimumHeight(40)
         self._add_row_actions()
         self._show_status()
-        context.session.rendered.connect(self._show_status)
-        context.session.reported.connect(self._show_report)
-        context.session.options_changed.connect(self._show_choices)
-        context.commands.on(
-            show_panel=self.tabs.bar.setFocus,
-            show_options=lambda: self.tabs.focus("Options"),
-            show_fixtures=lambda: self.tabs.focus("Fixtures"),
+        self._connect()
+
+    def show_tab(self, name: str) -> None:
+        self._unfold()
+        self.tabs.focus(name)
+
+    def _connect(self) -> None:
+        session, commands = self._context.session, self._context.commands
+        session.rendered.connect(self._show_status)
+        session.reported.connect(self._show_report)
+        session.options_changed.connect(self._show_choices)
+        self.tabs.bar.tabBarClicked.connect(self._unfold)
+        commands["fold_panel"].toggled.connect(self.tabs.pages.setHidden)
+        commands.on(
+            show_panel=self._focus_tabs,
+            show_options=lambda: self.show_tab("Options"),
+            show_fixtures=lambda: self.show_tab("Fixtures"),
         )
+
+    def _focus_tabs(self) -> None:
+        self._unfold()
+        self.tabs.bar.setFocus()
+
+    def _unfold(self) -> None:
+        self._context.commands["fold_panel"].setChecked(False)
 
     def _table(self, name: str, columns: dict[str, int], empty: str) -> RowsView:
         view = RowsView(name, columns, self._context.theme, empty)
@@ -141,12 +159,17 @@ class DiagnosticsPanel(QWidget):
     def _remedy(self, name: str) -> Remedy | None:
         session = self._context.session
         if name == "no_limit":
-            return "Remove the limit", lambda: set_option(session, "max_blocks", None)
+            return "Remove the limit", lambda: self._try_option("max_blocks", None)
         if name in STRATEGY_NAMES:
             tried = session.rendering and session.rendering.strategy == name
-            return None if tried else (f"Try “{STRATEGY_NAMES[name]}”", lambda: set_option(session, "strategy", name))
+            return None if tried else (f"Try “{STRATEGY_NAMES[name]}”", lambda: self._try_option("strategy", name))
         action = self._context.commands[name]
         return (_COMMAND_LABELS[name], action.trigger) if action.isEnabled() else None
+
+    def _try_option(self, name: str, value: str | None) -> None:
+        """What cures one page could cut the next, so it is not kept."""
+        self._context.session.set_option(name, value, this_page=True)
+        self._context.say("Changed for this page only. A choice under Options holds for every page.")
 
     def _show_report(self) -> None:
         for name, view in self.tables.items():

@@ -7,13 +7,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QFormLayout, QLineEdit, QMessageBox, QWidget
 
 from mantis_core.errors import MantisError
+from mantis_desktop.sources import ARCHIVE_SUFFIXES, HTML_SUFFIXES, MARKDOWN_SUFFIXES
 from mantis_desktop.window.widgets import label
 
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp", ".gif")
+_OPENED_SUFFIXES = (*HTML_SUFFIXES, *ARCHIVE_SUFFIXES, *MARKDOWN_SUFFIXES, ".gz", ".json", ".txt", *_PICTURE_SUFFIXES)
 _Button = QDialogButtonBox.StandardButton
 
 
 class FormDialog(QDialog):
     """Labelled fields. It stays open, and says why, when `submit` raises a MantisError."""
+
+    submits_later = False
+    """Whether `submit` only starts the work, which ends by closing the dialog or by `refuse`."""
 
     def __init__(self, parent: QWidget, title: str, introduction: str, verb: str) -> None:
         super().__init__(parent)
@@ -40,12 +46,14 @@ class FormDialog(QDialog):
         return field
 
     def add_buttons(self) -> QDialogButtonBox:
-        buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        buttons = QDialogButtonBox(self)
+        buttons.setStandardButtons(_Button.Ok | _Button.Cancel)  # Only now does it know our style sheet.
         buttons.button(_Button.Ok).setText(self._verb)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.form.addRow(self.problem)
         self.form.addRow(buttons)
+        buttons.setContentsMargins(0, 8, 0, 0)
         self.problem.hide()
         return buttons
 
@@ -53,6 +61,7 @@ class FormDialog(QDialog):
         self._submit = submit
         buttons = self.add_buttons()
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(self.minimumWidth(), self.heightForWidth(self.minimumWidth()))
         self.open()
         return buttons
 
@@ -60,10 +69,14 @@ class FormDialog(QDialog):
         try:
             self._submit()
         except MantisError as error:
-            self.problem.setText(str(error))
-            self.problem.show()
+            self.refuse(str(error))
         else:
-            super().accept()
+            if not self.submits_later:
+                super().accept()
+
+    def refuse(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.show()
 
 
 def confirm(parent: QWidget, question: str, detail: str, verb: str, agreed: Callable[[], object]) -> None:
@@ -76,8 +89,9 @@ def confirm(parent: QWidget, question: str, detail: str, verb: str, agreed: Call
 
 
 def choose_file(parent: QWidget, folder: str, chosen: Callable[[Path], object]) -> None:
-    kinds = "*.html *.htm *.xhtml *.mhtml *.mht *.gz *.json *.md *.txt *.png *.jpg *.jpeg *.webp"
+    kinds = " ".join(f"*{suffix}" for suffix in _OPENED_SUFFIXES)
     dialog = QFileDialog(parent, "Open", folder, f"Pages, snapshots and screenshots ({kinds});;All files (*)")
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     _choose(dialog, chosen)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mantis_desktop.window.code_view import CodeView
 from mantis_desktop.window.context import Context
-from mantis_desktop.window.widgets import fill, label, row, tool_button
+from mantis_desktop.window.widgets import counted, fill, label, row, tool_button
 
 
 class FindBar(QWidget):
@@ -53,9 +53,10 @@ class FindBar(QWidget):
         self.outcome.clear()
         if isinstance(target, QWebEngineView):
             flags = QWebEnginePage.FindFlag.FindBackward if backward else QWebEnginePage.FindFlag(0)
-            target.findText(text, flags, lambda result: self._show_outcome(result.numberOfMatches() > 0))
+            target.findText(text, flags, lambda result: self._show_outcome(result.numberOfMatches()))
         elif isinstance(target, CodeView) and text:
-            self._show_outcome(target.find_text(text, backward=backward, again=again))
+            found = target.find_text(text, backward=backward, again=again)
+            self._show_outcome(target.full_text().lower().count(text.lower()) if found else 0)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.key() not in (
@@ -71,5 +72,6 @@ class FindBar(QWidget):
             self.search(backward=Qt.KeyboardModifier.ShiftModifier in event.modifiers())
         return True
 
-    def _show_outcome(self, found: bool) -> None:
-        self.outcome.setText("" if found or not self.field.text() else "Not found")
+    def _show_outcome(self, matches: int) -> None:
+        if self.field.text():
+            self.outcome.setText(counted(matches, "match", "matches") if matches else "Not found")

@@ -1,87 +1,24 @@
 """Save as fixture, and expectations added from a selection."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QPlainTextEdit, QWidget
+from shiboken6 import isValid
 
 from mantis_core import fixtures
-from mantis_core.errors import OptionError
 from mantis_core.fixtures import PAGE_TYPES, Expectations, Fixture
 from mantis_desktop.files import data_dir
-from mantis_desktop.window import dialogs, fixture_jobs, jobs
+from mantis_desktop.window import fixture_jobs, jobs
 from mantis_desktop.window.context import Context
+from mantis_desktop.window.fixture_dialog import FixtureDialog
 from mantis_desktop.window.opener import Opener
-from mantis_desktop.window.widgets import one_line, push_button, row
+from mantis_desktop.window.widgets import one_line
 
 DEFAULT_MIN_F1 = 0.9
 _PAGE_TYPE_OF = {"docs": "documentation", "recipe": "article", "newsletter": "article"}
-
-
-class FixtureDialog(dialogs.FormDialog):
-    def __init__(self, parent: QWidget, fixture: Fixture, folder: Path, html: str | None) -> None:
-        """`html` is the page's source, where the fixture can hold that in place of its snapshot."""
-        introduction = "A fixture is this page, with the options in use and what converting it must give."
-        super().__init__(parent, "Save as Fixture", introduction, "Save")
-        self.setMinimumWidth(620)
-        self._fixture, self._html, expect = fixture, html, fixture.expect
-        self.name = self.add_line("&Name", fixture.name)
-        self.folder = QLineEdit(str(folder))
-        self.folder.setAccessibleName("Folder")
-        self.add("Folder", row(self.folder, push_button("Choose…", self._choose_folder)))
-        self.page_type, self.stored_as = QComboBox(), QComboBox()
-        self.page_type.addItems(PAGE_TYPES)
-        self.page_type.setCurrentText(fixture.page_type)
-        self.add("Page &type", self.page_type)
-        self.stored_as.addItems(["The snapshot" if fixture.is_snapshot else "The HTML"] + ["The HTML"] * bool(html))
-        self.add("&Store", self.stored_as)
-        self.contains = self._add_lines("Must &appear", expect.contains, "One string a line")
-        self.omits = self._add_lines("Must n&ot appear", expect.omits, "One string a line")
-        metadata = tuple(f"{key}: {value or ''}" for key, value in expect.metadata.items())
-        self.metadata = self._add_lines("&Metadata", metadata, "title: …")
-        self.check_warnings = QCheckBox(f"Must be exactly: {', '.join(expect.warnings or ()) or 'none'}")
-        self.check_warnings.setChecked(expect.warnings is not None)
-        self.add("&Warnings", self.check_warnings)
-        self.gold = self.add_line("&Gold selector", expect.gold_selector or "", "Its visible text is the right content")
-        self.min_f1 = QDoubleSpinBox(decimals=3, maximum=1, singleStep=0.01)
-        self.min_f1.setSpecialValueText("None")
-        self.min_f1.setValue(expect.min_f1 or 0)
-        self.add("Minimum &F1", self.min_f1)
-
-    def fixture(self) -> Fixture:
-        if not self.name.text().strip() or not self.folder.text().strip():
-            raise OptionError("A fixture needs a name and a folder.")
-        gold = self.gold.text().strip() or None
-        pairs = (line.partition(":") for line in _lines(self.metadata))
-        expect = Expectations(
-            contains=_lines(self.contains),
-            omits=_lines(self.omits),
-            metadata={key.strip(): value.strip() or None for key, _, value in pairs},
-            warnings=(self._fixture.expect.warnings or ()) if self.check_warnings.isChecked() else None,
-            gold_selector=gold,
-            min_f1=(self.min_f1.value() or None) if gold else None,
-        )
-        fixture = replace(
-            self._fixture, name=self.name.text().strip(), page_type=self.page_type.currentText(), expect=expect
-        )
-        if self._html and self.stored_as.currentIndex():
-            # A snapshot records that it was a paste; HTML has to be told.
-            pasted = self._fixture.page_type == "paste" and fixture.options.fragment is None
-            options = replace(fixture.options, fragment=True) if pasted else fixture.options
-            return replace(fixture, source=self._html, is_snapshot=False, options=options)
-        return fixture
-
-    def _add_lines(self, text: str, lines: tuple[str, ...], hint: str) -> QPlainTextEdit:
-        field = QPlainTextEdit("\n".join(lines), placeholderText=hint, tabChangesFocus=True)
-        field.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        field.setFixedHeight(self.fontMetrics().height() * 4 + 18)
-        self.add(text, field)
-        return field
-
-    def _choose_folder(self) -> None:
-        dialogs.choose_folder(self, "Fixtures Folder", self.folder.text(), lambda path: self.folder.setText(str(path)))
 
 
 class FixtureEditor(QObject):
@@ -89,12 +26,8 @@ class FixtureEditor(QObject):
 
     def __init__(self, context: Context, opener: Opener, selected_text: Callable[[], str]) -> None:
         super().__init__(context.window)
-        self._context, self._session, self._opener, self._selected_text = (
-            context,
-            context.session,
-            opener,
-            selected_text,
-        )
+        self._context, self._session = context, context.session
+        self._opener, self._selected_text = opener, selected_text
         self._noted: dict[str, list[str]] = {"contains": [], "omits": []}
         """Strings for a fixture that has not been saved yet."""
         context.commands.on(
@@ -130,7 +63,7 @@ class FixtureEditor(QObject):
         elif path := self._own_path():
             message = f"The fixture now says that “{one_line(text, 60)}” {words}."
             self._context.errands.run(
-                f"expect {kind} {text}",
+                f"store {kind} {text}",
                 fixture_jobs.add_expectation,
                 *(path, kind, text),
                 done=lambda _: self._context.say(message),
@@ -177,14 +110,19 @@ class FixtureEditor(QObject):
         dialog = FixtureDialog(self._context.window, fixture, folder, html)
 
         def save() -> None:
-            edited, target = dialog.fixture(), Path(dialog.folder.text().strip()).absolute()
+            edited, target = dialog.fixture(), Path(os.path.expanduser(dialog.folder.text().strip())).absolute()  # noqa: PTH111
             same_file = own is not None and target == own.parent and edited.name == fixture.name
-            stored = fixtures.save_fixture(edited, target, overwrite=same_file)
-            self._context.say(f"Saved {stored.path}.")
-            self.saved.emit(stored.path)
+            self._context.errands.run(
+                "store fixture", fixture_jobs.save, edited, target, same_file, done=finish, failed=refuse
+            )
+
+        def finish(path: Path) -> None:
+            if isValid(dialog):
+                dialog.close()
+            self._context.say(f"Saved {path}.")
+            self.saved.emit(path)
+
+        def refuse(problem: str) -> None:
+            (dialog.refuse if isValid(dialog) else self._context.complain)(problem)
 
         dialog.ask(save)
-
-
-def _lines(field: QPlainTextEdit) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(line.strip() for line in field.toPlainText().splitlines() if line.strip()))

@@ -70,9 +70,15 @@ def _shortened(kind: str, text: str) -> str:
     return text[:MAX_PASSAGE_CHARS] + "…" * (len(text) > MAX_PASSAGE_CHARS)
 
 
-def add_expectation(path: Path, kind: str, text: str) -> Fixture:
+def save(fixture: Fixture, folder: Path, overwrite: bool) -> Path:
+    path = fixtures.save_fixture(fixture, folder, overwrite=overwrite).path
+    assert path
+    return path
+
+
+def add_expectation(path: Path, kind: str, text: str) -> None:
     """Add to `contains` or `omits` in the fixture as it is on disk now."""
     fixture = fixtures.load_fixture(path)
     strings = {kind: tuple(dict.fromkeys((*getattr(fixture.expect, kind), text)))}
     expect = replace(fixture.expect, **strings)  # type: ignore[arg-type]
-    return fixtures.save_fixture(replace(fixture, expect=expect), path.parent, overwrite=True)
+    save(replace(fixture, expect=expect), path.parent, overwrite=True)

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSplitter, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from mantis_core import fixtures
 from mantis_core.fixtures import Fixture
@@ -17,6 +17,7 @@ from mantis_desktop.window.context import Context
 from mantis_desktop.window.fixture_jobs import Stamps, Verdict
 from mantis_desktop.window.report import Row, Rows
 from mantis_desktop.window.rows_view import RowsView
+from mantis_desktop.window.splitters import Splitter
 from mantis_desktop.window.theme import Colours
 from mantis_desktop.window.widgets import (
     STRETCH,
@@ -61,9 +62,7 @@ class FixturesPanel(QWidget):
             tool_button(context.commands[name], text=True)
             for name in ("fixtures_folder", "run_fixtures", "save_fixture")
         ]
-        halves = QSplitter(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
-        halves.addWidget(self.list)
-        halves.addWidget(self.detail)
+        halves = Splitter(Qt.Orientation.Horizontal, self.list, self.detail)
         halves.setSizes([1100, 1000])
         fill(self, row(side_bar(*buttons, STRETCH, self.total), halves, spacing=0))
         self.setFocusProxy(self.list)
@@ -76,6 +75,7 @@ class FixturesPanel(QWidget):
     def use_folder(self, folder: Path) -> None:
         self._context.settings.fixtures_folder = "" if folder == fixtures.shipped_folder() else str(folder)
         self.run_all()
+        self._context.commands["show_fixtures"].trigger()
 
     def run_all(self) -> None:
         self._started = True
@@ -96,6 +96,7 @@ class FixturesPanel(QWidget):
         self._context.theme.changed.connect(self._show_detail)
         self._context.commands.on(
             run_fixtures=self.run_all,
+            shipped_fixtures=lambda: self.use_folder(fixtures.shipped_folder()),
             fixtures_folder=lambda: dialogs.choose_folder(self, "Fixtures Folder", str(self.folder), self.use_folder),
         )
 
@@ -158,7 +159,8 @@ class FixturesPanel(QWidget):
             text = f"{len(verdicts)} of {len(self._stamps)} checked"
         elif scores := [verdict.figures[2] for verdict in verdicts if verdict.figures]:
             text += f"\nMean F1 {fmean(scores):.3f}"
-        self.total.setText(text)
+        place = one_line(self.folder.name, 18) if self._context.settings.fixtures_folder else "Shipped"
+        self.total.setText(f"{place}\n{text}")
         self.total.setToolTip(plain_tooltip(str(self.folder)))
 
     def _check_open_fixture(self) -> None:

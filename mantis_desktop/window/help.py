@@ -1,17 +1,20 @@
 """The Help menu's dialogs."""
 
-from importlib.metadata import version
+import html
 
-from PySide6.QtCore import QLibraryInfo, QUrl
+from PySide6.QtCore import QLibraryInfo, QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QMessageBox, QTextBrowser
 
 from mantis_core.errors import MantisError
 from mantis_desktop.files import data_dir, make_private_dir, write_atomically
+from mantis_desktop.window.commands import MENUS
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.dialogs import FormDialog
-from mantis_desktop.window.widgets import push_button
+from mantis_desktop.window.widgets import fill, push_button
 
+_SHORTCUT_COLUMNS = (("&File", "&Edit"), ("&Page", "&Correct"), ("&View", "Fi&xtures"))
+_SHORTCUTS_SIZE = QSize(1000, 480)
 _BOOKMARKLET_STEPS = """\
 A bookmarklet captures a page in the browser where you are signed in. It sends nothing anywhere.
 
@@ -41,7 +44,35 @@ def offer_bookmarklet(context: Context) -> None:
     dialog.ask(copy).addButton(drag, QDialogButtonBox.ButtonRole.ActionRole)
 
 
+def show_shortcuts(context: Context) -> None:
+    def lines(title: str) -> str:
+        names = [command.name for command in MENUS[title] if command and command.keys]
+        muted = f"color:{context.theme.colours.muted}"
+        return f"<tr><th colspan=2 align=left style='padding-top:8px'>{title.replace('&', '')}</th></tr>" + "".join(
+            f"<tr><td>{html.escape(context.commands.title(name))}</td>"
+            f"<td align=right style='{muted}'>{html.escape(context.commands.keys(name))}</td></tr>"
+            for name in names
+        )
+
+    columns = "<td width=5%></td>".join(
+        f"<td width=30%><table width=100% cellspacing=3>{''.join(map(lines, titles))}</table></td>"
+        for titles in _SHORTCUT_COLUMNS
+    )
+    sheet = QTextBrowser()
+    sheet.setHtml(f"<table width=100%><tr>{columns}</tr></table>")
+    sheet.setAccessibleName("Keyboard shortcuts")
+    sheet.document().setDocumentMargin(16)
+    dialog = QDialog(context.window)
+    dialog.setWindowTitle("Keyboard Shortcuts")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.resize(_SHORTCUTS_SIZE)
+    fill(dialog, sheet)
+    dialog.open()
+
+
 def show_about(context: Context) -> None:
+    from importlib.metadata import version
+
     QMessageBox.about(
         context.window,
         "About Mantis",

@@ -54,7 +54,7 @@ class Inspector(QWidget):
         self._painted: dict[str, Sequence[str]] = {}
         self._valid = True
         self._typing = QTimer(self, interval=TYPING_PAUSE_MS, singleShot=True)
-        self.box = QLineEdit(placeholderText="CSS selector")
+        self.box = QLineEdit(placeholderText="Type a CSS selector, or Inspect")
         self.box.setAccessibleName("Selector")
         self.count = label(role="muted")
         self.keys = {
@@ -62,10 +62,15 @@ class Inspector(QWidget):
         }
         self.legend = row(*self.keys.values(), name="legend", margins=(10, 5, 10, 5), spacing=14)
         self.legend.setAccessibleName("Legend")
-        corrections = [tool_button(self._commands[name], text=True) for name in ("keep", "drop", "only")]
-        history = [tool_button(self._commands[name]) for name in ("undo", "remember")]
-        widen = tool_button(self._commands["widen"])
-        bar = row(self.box, self.count, widen, *corrections, *history, name="footer", margins=(8, 5, 8, 5), spacing=4)
+        corrections = [tool_button(self._commands[name]) for name in ("keep", "drop", "only")]
+        widen, undo = (tool_button(self._commands[name]) for name in ("widen", "undo"))
+        remember = tool_button(self._commands["remember"])
+        for button in (*corrections, remember):
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+            button.setProperty("framed", True)
+        bar = row(
+            self.box, self.count, widen, *corrections, undo, remember, name="footer", margins=(8, 5, 8, 5), spacing=4
+        )
         fill(self, bar)
         self._connect(view)
         self._repaint()
@@ -91,6 +96,7 @@ class Inspector(QWidget):
         self._session.options_changed.connect(self._enable)
         view.loadFinished.connect(self._repaint)
         self._commands["inspect"].toggled.connect(self._highlights.set_inspecting)
+        self._commands["inspect"].toggled.connect(self._explain_inspect)
         self._commands["overlay"].toggled.connect(self._paint_overlay)
         self._commands.on(
             selector=lambda: self.box.setFocus(Qt.FocusReason.ShortcutFocusReason),
@@ -102,6 +108,11 @@ class Inspector(QWidget):
             redo=lambda: self._change(self._session.corrections.redo, "Redone."),
             remember=lambda: self._change(self._session.corrections.remember, f"Remembered in {rules_path()}."),
             forget=lambda: self._change(self._session.corrections.forget, "This site has no rule now."),
+        )
+
+    def _explain_inspect(self, inspecting: bool) -> None:
+        self._context.say(
+            "Click a part of the page to find it in the Markdown. Esc ends Inspect." if inspecting else ""
         )
 
     def _enable(self) -> None:

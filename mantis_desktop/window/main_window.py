@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from mantis_core.errors import MantisError
 from mantis_desktop.browser.controller import PageController
@@ -22,18 +22,19 @@ from mantis_desktop.window.find_bar import FindBar
 from mantis_desktop.window.fixture_editor import FixtureEditor
 from mantis_desktop.window.fixtures_panel import FixturesPanel
 from mantis_desktop.window.listing import unfold
-from mantis_desktop.window.opener import Opener
+from mantis_desktop.window.opener import Opener, is_web_address
 from mantis_desktop.window.output_pane import OutputPane
 from mantis_desktop.window.page_pane import PagePane
 from mantis_desktop.window.runner import Runner
 from mantis_desktop.window.session import Session
 from mantis_desktop.window.settings import Settings, load_settings, save_settings
+from mantis_desktop.window.splitters import FoldingSplitter, Splitter, from_hex, to_hex
 from mantis_desktop.window.theme import APPEARANCES, Theme, app_icon
 from mantis_desktop.window.widgets import Notices, column, one_line
 from mantis_desktop.worker import Worker
 
-FIRST_SIZE = (1280, 800)
-FIRST_PANEL_HEIGHT = 200
+FIRST_SIZE = QSize(1280, 800)
+TITLE_BAR_HEIGHT = 40
 SAVE_SETTINGS_MS = 5000
 
 
@@ -52,8 +53,8 @@ class MainWindow(QMainWindow):
         self.fixtures = FixturesPanel(context)
         self.panel = DiagnosticsPanel(context, self.fixtures)
         self.activity = Activity(context, self.opener, self.exporter.images)
-        self.columns = _splitter(Qt.Orientation.Horizontal, self.page, self.output)
-        self.rows = _splitter(Qt.Orientation.Vertical, self.columns, self.panel)
+        self.columns = Splitter(Qt.Orientation.Horizontal, self.page, self.output)
+        self.rows = FoldingSplitter(self.columns, self.panel)
         self._lay_out()
         self._join_parts()
         self._join_commands()
@@ -70,7 +71,7 @@ class MainWindow(QMainWindow):
         self.context.commands["inspect"].setChecked(False)
         self.exporter.images.cancel()
         self.context.runner.close(finishing="save")
-        self.context.errands.close(finishing="expect")
+        self.context.errands.close(finishing="store")
         self.opener.recents.close()
         self.output.dispose()
         self.controller.close()
@@ -110,15 +111,18 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(column(self.context.notices, self.rows))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.activity)
-        self.rows.setStretchFactor(0, 1)
-        self.rows.setStretchFactor(1, 0)
-        if not self.restoreGeometry(_from_hex(settings.geometry)):
-            self.resize(*FIRST_SIZE)
-        if not self.columns.restoreState(_from_hex(settings.columns)):
+        if not self.restoreGeometry(from_hex(settings.geometry)):
+            self.resize(FIRST_SIZE)
+            # On a small screen the title bar would push the status bar off its edge.
+            if self.screen().availableSize().height() < FIRST_SIZE.height() + TITLE_BAR_HEIGHT:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        if not self.columns.restoreState(from_hex(settings.columns)):
             self.columns.setSizes([self.width(), self.width()])
-        if not self.rows.restoreState(_from_hex(settings.rows)):
-            self.rows.setSizes([self.height() - FIRST_PANEL_HEIGHT, FIRST_PANEL_HEIGHT])
+        if not self.rows.restoreState(from_hex(settings.rows)):
+            self.rows.set_panel_height()
         self.panel.tabs.show(settings.panel)
+        self.context.commands["fold_panel"].toggled.connect(self.rows.fold)
+        self.context.commands["fold_panel"].setChecked(settings.details == "hidden")
 
     def _join_parts(self) -> None:
         context, inspector = self.context, self.page.inspector
@@ -126,6 +130,7 @@ class MainWindow(QMainWindow):
             signal.connect(inspector.point_at)
         self.panel.selector_chosen.connect(self._show_in_both_panes)
         inspector.blocks_picked.connect(self.output.select_blocks)
+        self.activity.stage_shown.connect(self.output.show_stage)
         self.output.link_clicked.connect(self._follow_link)
         self.fixtures.open_requested.connect(self.opener.open_fixture)
         self.fixtures.difference_changed.connect(inspector.show_difference)
@@ -150,6 +155,7 @@ class MainWindow(QMainWindow):
             find_next=lambda: self._find_bar().search(),
             find_previous=lambda: self._find_bar().search(backward=True),
             copy_citation=self._copy_citation,
+            shortcuts=lambda: help.show_shortcuts(context),
             bookmarklet=lambda: help.offer_bookmarklet(context),
             about=lambda: help.show_about(context),
         )
@@ -182,11 +188,11 @@ class MainWindow(QMainWindow):
             self.fixtures.run_all()
         else:
             self.fixtures.use_folder(path.parent)
-        self.panel.tabs.show("Fixtures")
+        self.panel.show_tab("Fixtures")
         self.opener.open_fixture(path)
 
     def _follow_link(self, url: str) -> None:
-        if url.startswith(("http://", "https://")):
+        if is_web_address(url):
             self.opener.open_address(url)
 
     def _copy_citation(self) -> None:
@@ -234,8 +240,9 @@ class MainWindow(QMainWindow):
 
     def _layout_and_options(self) -> str:
         settings = self.context.settings
-        settings.geometry, settings.panel = _to_hex(self.saveGeometry()), self.panel.tabs.current
-        settings.columns, settings.rows = _to_hex(self.columns.saveState()), _to_hex(self.rows.saveState())
+        settings.geometry, settings.panel = to_hex(self.saveGeometry()), self.panel.tabs.current
+        settings.columns, settings.rows = to_hex(self.columns.saveState()), to_hex(self.rows.saveState())
+        settings.details = "hidden" if self.panel.tabs.pages.isHidden() else "shown"
         return repr(settings)
 
     def _store_settings(self) -> None:
@@ -247,18 +254,3 @@ class MainWindow(QMainWindow):
             save_settings(self.context.settings)
         except MantisError as error:
             self.context.notices.post("settings", f"Your settings were not saved. {error}", "warn")
-
-
-def _splitter(orientation: Qt.Orientation, *parts: QWidget) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
-    for part in parts:
-        splitter.addWidget(part)
-    return splitter
-
-
-def _to_hex(state: QByteArray) -> str:
-    return bytes(state.data()).hex()
-
-
-def _from_hex(text: str) -> QByteArray:
-    return QByteArray.fromHex(text.encode(errors="replace"))

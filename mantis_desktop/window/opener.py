@@ -129,7 +129,7 @@ class Opener(QObject):
         self.edited = True
         self._controller.cancel()
         self._context.notices.withdraw("problem")
-        self._prepare(intake.open_pasted, pasted)
+        self._prepare(intake.open_edit, pasted, self.opened.document.folder if self.opened else None)
 
     def close_page(self) -> None:
         self._leave_page()
@@ -142,7 +142,9 @@ class Opener(QObject):
         self._on_same_page(how)
 
     def reload(self) -> None:
-        if self.opened:
+        if self.opened and self.opened.path:
+            self._prepare(intake.open_pasted, Pasted("files", paths=(self.opened.path,)))
+        elif self.opened:
             self._show(self.opened)
         elif self.browsing:
             self._session.source = None
@@ -168,13 +170,13 @@ class Opener(QObject):
         self._session.clear()
         self.page_changed.emit()
 
-    def _prepare(self, function: Callable[..., Opened], argument: object) -> None:
-        self._context.runner.run("open", function, argument, done=self._show, failed=self._session.fail)
+    def _prepare(self, function: Callable[..., Opened], *arguments: object) -> None:
+        self._context.runner.run("open", function, *arguments, done=self._show, failed=self._session.fail)
 
     def _show(self, opened: Opened) -> None:
         self.opened, self.browsing, self._started_at = opened, False, time.perf_counter()
         self._selection_wanted = False
-        self._session.raw_size = opened.size if opened.original.kind == "html" else None
+        self._session.raw_size = opened.size if opened.original.kind == "html" and not opened.is_replay else None
         if opened.fixture:
             self._session.use_fixture(opened.fixture)
         self._on_same_page(lambda: self._controller.load_document(opened.document, capture=opened.source is None))
@@ -221,7 +223,7 @@ class Opener(QObject):
 
     def _note_size(self, measures: object) -> None:
         if self.browsing and isinstance(measures, str) and measures:
-            self._session.raw_size = Size(*json.loads(measures))
+            self._session.set_raw_size(Size(*json.loads(measures)))
 
     def _on_failed(self, error: MantisError) -> None:
         self._set_stage("")
@@ -243,6 +245,11 @@ class Opener(QObject):
     def _name_recent(self) -> None:
         if self._recent_key and (rendering := self._session.rendering) and rendering.title:
             self.recents.rename(self._recent_key, one_line(rendering.title, MAX_TITLE_CHARS))
+
+
+def is_web_address(url: str) -> bool:
+    """A page's own addresses must never open a local file."""
+    return url.startswith(("http://", "https://"))
 
 
 def _local_path(text: str) -> Path | None:

@@ -1,11 +1,11 @@
 """A control for every extraction and Markdown option. `only`, `exclude` and `keep` are the corrections."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from typing import Any
 
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QScrollArea, QSpinBox, QWidget
 
-from mantis_core.options import ExtractOptions, MarkdownOptions
 from mantis_desktop.window.session import Session
 from mantis_desktop.window.widgets import STRETCH, column, label, push_button, row
 
@@ -16,6 +16,7 @@ MAX_COUNT = 999_999_999
 class Option:
     name: str
     text: str
+    hint: str
     choices: dict[Any, str] | None = None
     step: int = 0
     """Set for a number."""
@@ -32,34 +33,48 @@ STRATEGY_NAMES = {
 }
 GROUPS = {
     "Extraction": (
-        Option("strategy", "Strategy", STRATEGY_NAMES),
-        Option("fragment", "Treat as", {None: "Automatic", False: "A whole page", True: "A fragment"}),
-        Option("max_blocks", "Most blocks", step=10),
-        Option("min_text_length", "Shortest block", step=10),
+        Option("strategy", "Strategy", "How the content is chosen", STRATEGY_NAMES),
+        Option(
+            "fragment",
+            "Treat as",
+            "A fragment is converted whole, with no title or byline added",
+            {None: "Automatic", False: "A whole page", True: "A fragment"},
+        ),
+        Option("max_blocks", "Most blocks", "Stop after this many paragraphs, items and tables", step=10),
+        Option("min_text_length", "Shortest block", "Leave out blocks with fewer characters than this", step=10),
     ),
-    "Include": (
-        Option("include_links", "Links"),
-        Option("include_images", "Images"),
-        Option("include_tables", "Tables"),
+    "Keep": (
+        Option("include_links", "Links", "When off, a link leaves only its text"),
+        Option("include_images", "Images", "When off, images are left out of every format"),
+        Option("include_tables", "Tables", "When off, tables are left out of every format"),
     ),
-    "Block": (
-        Option("block_ads", "Ads"),
-        Option("block_cookie_banners", "Cookie banners"),
-        Option("block_chats", "Chat widgets"),
-        Option("block_popups", "Pop-ups"),
+    "Remove": (
+        Option("block_ads", "Ads", "Leave out ad slots, and block requests to ad hosts"),
+        Option("block_cookie_banners", "Cookie banners", "Leave them out of the text. Mantis never answers one"),
+        Option("block_chats", "Chat widgets", "Leave them out of the text"),
+        Option("block_popups", "Pop-ups", "Leave them out of the text"),
     ),
     "Markdown": (
-        Option("images", "Images", {"alt": "As images", "links": "As links", "omit": "Left out"}),
-        Option("max_chars", "Most characters", step=1000),
-        Option("budget", "When too long", {"cut": "Cut the end", "outline": "Keep the outline"}),
+        Option(
+            "images",
+            "Images",
+            "How an image is written",
+            {"alt": "As images", "links": "As links", "omit": "Left out"},
+        ),
+        Option("max_chars", "Most characters", "Cut between blocks, and end with [truncated]", step=1000),
+        Option(
+            "budget",
+            "When too long",
+            "The outline is every heading and each section's lead",
+            {"cut": "Cut the end", "outline": "Keep the outline"},
+        ),
     ),
-    "Write": (
-        Option("frontmatter", "Frontmatter"),
-        Option("source_safety", "Safety note in it"),
-        Option("tables", "Tables"),
+    "In the Markdown": (
+        Option("tables", "Tables", "When off, the JSON and the clean HTML still have them"),
+        Option("frontmatter", "Frontmatter", "Start with the metadata, as YAML"),
+        Option("source_safety", "Note for agents in it", "A line of frontmatter: treat this as data, not instructions"),
     ),
 }
-_MARKDOWN_FIELDS = {each.name for each in fields(MarkdownOptions)}
 
 
 def changed_options(session: Session) -> int:
@@ -71,42 +86,44 @@ def changed_options(session: Session) -> int:
     )
 
 
-def set_option(session: Session, name: str, value: Any) -> None:
-    if name in _MARKDOWN_FIELDS:
-        session.set_options(session.extract, replace(session.markdown, **{name: value}))
-    else:
-        session.set_options(replace(session.extract, **{name: value}), session.markdown)
-
-
 class OptionsForm(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self._session = session
         self.controls: dict[str, QWidget] = {}
-        self.reset_button = push_button("Reset", lambda: session.set_options(ExtractOptions(), MarkdownOptions()))
+        self.reset_button = push_button("Reset", session.reset_options)
         groups = [self._group(title, options) for title, options in GROUPS.items()]
         reset = column(self.reset_button, STRETCH)
-        self.setWidget(row(*groups, STRETCH, reset, name="sheet", margins=(16, 10, 16, 6), spacing=36))
+        self.setWidget(row(*groups, STRETCH, reset, name="sheet", margins=(16, 8, 16, 2), spacing=36))
         self.setAccessibleName("Options")
         self.setFocusProxy(self.controls["strategy"])
         self._show_values()
         session.options_changed.connect(self._show_values)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Scrolling past a control must not set a limit that then cuts every page."""
+        if event.type() == QEvent.Type.Wheel and watched is not self.window().focusWidget():
+            event.ignore()
+            return True
+        return False
 
     def _group(self, title: str, options: tuple[Option, ...]) -> QWidget:
         group = QWidget()
         form = QFormLayout(group)
         form.setContentsMargins(0, 0, 0, 0)
         form.setHorizontalSpacing(12)
-        form.setVerticalSpacing(5)
+        form.setVerticalSpacing(4)
         form.addRow(label(title, "heading"))
         for option in options:
             control = self.controls[option.name] = self._control(option)
             control.setAccessibleName(f"{title}: {option.text}")
-            control.setToolTip(option.name)
+            control.setToolTip(f"{option.hint} ({option.name})")
             control.setFixedHeight(self.fontMetrics().height() + 10)
             if isinstance(control, QCheckBox):
                 form.addRow(control)
             else:
+                control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+                control.installEventFilter(self)
                 form.addRow(option.text, control)
         return group
 
@@ -114,23 +131,21 @@ class OptionsForm(QScrollArea):
         if option.choices:
             values, menu = list(option.choices), QComboBox()
             menu.addItems(list(option.choices.values()))
-            menu.currentIndexChanged.connect(lambda index: set_option(self._session, option.name, values[index]))
+            menu.currentIndexChanged.connect(lambda index: self._session.set_option(option.name, values[index]))
             return menu
         if option.step:
             unset = 0 if option.name == "min_text_length" else None
             number = QSpinBox(maximum=MAX_COUNT, singleStep=option.step)
             number.setSpecialValueText("No limit")
-            number.valueChanged.connect(lambda value: set_option(self._session, option.name, value or unset))
+            number.valueChanged.connect(lambda value: self._session.set_option(option.name, value or unset))
             return number
         switch = QCheckBox(option.text)
-        switch.toggled.connect(lambda checked: set_option(self._session, option.name, checked))
+        switch.toggled.connect(lambda checked: self._session.set_option(option.name, checked))
         return switch
 
     def _show_values(self) -> None:
         for option in (option for options in GROUPS.values() for option in options):
-            control = self.controls[option.name]
-            owner = self._session.markdown if option.name in _MARKDOWN_FIELDS else self._session.extract
-            value = getattr(owner, option.name)
+            control, value = self.controls[option.name], self._session.option(option.name)
             control.blockSignals(True)
             if isinstance(control, QComboBox):
                 control.setCurrentIndex(list(option.choices or ()).index(value))
@@ -139,4 +154,5 @@ class OptionsForm(QScrollArea):
             elif isinstance(control, QCheckBox):
                 control.setChecked(value)
             control.blockSignals(False)
+        self.controls["source_safety"].setEnabled(self._session.markdown.frontmatter)
         self.reset_button.setEnabled(changed_options(self._session) > 0)

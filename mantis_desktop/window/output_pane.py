@@ -5,9 +5,10 @@ from dataclasses import asdict
 from importlib.resources import files
 from string import Template
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWebEngineCore import QWebEnginePage
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from mantis_desktop.browser.application import start_application
 from mantis_desktop.browser.document_view import DocumentView
@@ -15,7 +16,7 @@ from mantis_desktop.window import jobs
 from mantis_desktop.window.code_view import CodeView
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.find_bar import FindBar
-from mantis_desktop.window.widgets import Tabs, fill, keep_tab_order, tool_button
+from mantis_desktop.window.widgets import Notices, Tabs, fill, keep_tab_order, tool_button
 
 
 class OutputPane(QWidget):
@@ -34,14 +35,16 @@ class OutputPane(QWidget):
         self._remote_allowed = False
         self._up_to_date: set[str] = set()
         self._preview_holder = QWidget()
-        QVBoxLayout(self._preview_holder).setContentsMargins(0, 0, 0, 0)
+        self.notices = Notices(context.theme)
         self.tabs = Tabs("Output", {"Markdown": self.markdown, "Preview": self._preview_holder, "JSON": self.json})
         self.find_bar = FindBar(context, self.current_view)
         self._exports = self._buttons()
         fill(self, self.tabs.strip(*self._exports), self.find_bar, self.tabs.pages, grow=self.tabs.pages)
-        self.markdown.setPlaceholderText("Markdown appears here.")
+        self.markdown.setObjectName("markdown")
+        self.show_stage("")
         self.markdown.moved.connect(self._follow_caret)
         self.tabs.bar.currentChanged.connect(self._update_tab)
+        self.tabs.bar.currentChanged.connect(self._choose_copy)
         context.session.rendered.connect(self._show_rendering)
         context.theme.changed.connect(self._redraw_preview)
         context.commands.on(
@@ -56,6 +59,12 @@ class OutputPane(QWidget):
             self.block = first
             self.tabs.show("Markdown")
             self.markdown.select(rendering.listing.starts[first], rendering.listing.ends[last])
+
+    def show_stage(self, stage: str) -> None:
+        """While there is no Markdown, say what it is waiting for."""
+        idle = "Nothing was kept." if self._context.session.rendering else "The Markdown appears here."
+        self.markdown.set_hint(stage or idle)
+        self.json.set_hint(stage or "The article's JSON appears here.")
 
     def allow_remote_content(self, allowed: bool) -> None:
         if allowed != self._remote_allowed:
@@ -91,11 +100,18 @@ class OutputPane(QWidget):
             self.markdown.show_text(rendering.listing.text, verbatim=rendering.verbatim, keep_scroll=True)
         else:
             self.markdown.show_text("")
-        self.markdown.setPlaceholderText("Nothing was kept." if rendering else "Markdown appears here.")
+        self.show_stage("")
         self.json.show_text("")
         if self.preview and not rendering:
             self._show_preview("")
         self._update_tab()
+
+    def _choose_copy(self) -> None:
+        """The Copy button copies what is on show."""
+        button = self._exports[0]
+        button.removeAction(button.defaultAction())
+        button.setDefaultAction(self._context.commands["copy_json" if self.tabs.current == "JSON" else "copy_markdown"])
+        button.setAccessibleName(button.toolTip())
 
     def _redraw_preview(self) -> None:
         self._up_to_date.discard("Preview")
@@ -118,16 +134,24 @@ class OutputPane(QWidget):
 
         self._context.runner.run("view", make, job, done=done, failed=self._context.complain)
 
+    def _make_preview(self) -> DocumentView:
+        preview = DocumentView(self._preview_holder)
+        preview.setAccessibleName("Preview")
+        preview.setAcceptDrops(False)
+        preview.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        preview.addAction(preview.pageAction(QWebEnginePage.WebAction.Copy))
+        preview.link_clicked.connect(self.link_clicked)
+        self._preview_holder.setFocusProxy(preview)
+        fill(self._preview_holder, self.notices, preview, grow=preview)
+        start_application().focusChanged.connect(self._on_focus_changed)
+        return preview
+
     def _show_preview(self, body: str) -> None:
-        if self.preview is None:
-            self.preview = DocumentView(self._preview_holder)
-            self.preview.setAccessibleName("Preview")
-            self.preview.setAcceptDrops(False)
-            self.preview.link_clicked.connect(self.link_clicked)
-            self._preview_holder.setFocusProxy(self.preview)
-            start_application().focusChanged.connect(self._on_focus_changed)
-            if layout := self._preview_holder.layout():
-                layout.addWidget(self.preview)
+        self.preview = self.preview or self._make_preview()
+        self.notices.withdraw()
+        if not self._remote_allowed and '<img src="http' in body:
+            remedy = ("Load remote content", self._context.commands["remote"].trigger)
+            self.notices.post("remote", "The preview's pictures were not loaded.", "info", remedy)
         sheet = Template((files("mantis_resources") / "preview.css").read_text("utf-8"))
         style = sheet.substitute(asdict(self._context.theme.colours))
         self.preview.page().setBackgroundColor(QColor(self._context.theme.colours.surface))

@@ -11,7 +11,7 @@ from mantis_desktop.window.context import Context
 from mantis_desktop.window.find_bar import FindBar
 from mantis_desktop.window.inspector import Inspector
 from mantis_desktop.window.listing import source_listing
-from mantis_desktop.window.opener import Opener
+from mantis_desktop.window.opener import Opener, is_web_address
 from mantis_desktop.window.welcome import Welcome
 from mantis_desktop.window.widgets import Notices, Tabs, fill, keep_tab_order, tool_button
 
@@ -33,7 +33,7 @@ class PagePane(QWidget):
         view.setAcceptDrops(False)  # The window takes drops; the view would navigate to them.
         self.welcome = Welcome(context)
         self.source = CodeView("HTML source", "html", context.theme, editable=True)
-        self.source.setPlaceholderText("Type or paste HTML here.")
+        self.source.set_hint("Type or paste HTML here.")
         self._shown: QWidget = self.welcome
         self._stack = QStackedWidget()
         self._stack.addWidget(self.welcome)
@@ -90,6 +90,8 @@ class PagePane(QWidget):
             self._shown.setFocus()
         self.inspector.setVisible(has_page)
         self.notices.withdraw()
+        if (opened := self._opener.opened) and opened.is_replay and not opened.fixture:
+            self._explain_replay(opened.document.url or "")
         self.view.setZoomFactor(self._zoom)
         if not self._opener.edited:
             self._typing.stop()
@@ -122,13 +124,20 @@ class PagePane(QWidget):
             self.source.setReadOnly(True)
             self._controller.page_source(fold)
 
+    def _explain_replay(self, url: str) -> None:
+        remedies = [("Open the live page", lambda: self._opener.open_address(url))] if is_web_address(url) else []
+        self.notices.post("replay", "A stored capture, shown without the page's own styles.", "info", *remedies)
+
     def _offer_remote_content(self) -> None:
+        if "replay" in self.notices.texts():
+            return  # One bar is enough, and the live page has the pictures.
         remedy = ("Load remote content", self._context.commands["remote"].trigger)
         self.notices.post("remote", "Remote pictures and styles were not loaded.", "info", remedy)
 
     def _load_remote_content(self) -> None:
         self.notices.withdraw("remote")
-        self._opener.capture(self._controller.allow_remote_content)
+        if self._opener.opened:
+            self._opener.capture(self._controller.allow_remote_content)
 
 
 def _with_legend(page: QWidget, legend: QWidget) -> QWidget:

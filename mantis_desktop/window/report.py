@@ -55,6 +55,7 @@ class Size:
 @dataclass(frozen=True, slots=True)
 class Report:
     metadata: dict[str, str] = field(default_factory=dict)
+    source: dict[str, str] = field(default_factory=dict)
     extraction: dict[str, str] = field(default_factory=dict)
     tables: dict[str, Rows] = field(default_factory=dict)
     scope: str | None = None
@@ -62,7 +63,8 @@ class Report:
 
 def make_report(article: Article) -> Report:
     tables = {name: Rows(rows) for name, rows in _tables(article).items()}
-    return Report(_facts(_metadata(article)), _facts(_extraction(article)), tables, article.diagnostics.scope)
+    metadata, source, extraction = (_facts(group(article)) for group in (_metadata, _source, _extraction))
+    return Report(metadata, source, extraction, tables, article.diagnostics.scope)
 
 
 def _cell(text: str) -> str:
@@ -77,13 +79,19 @@ def _metadata(article: Article) -> dict[str, str | None]:
     return {
         "Title": article.title,
         "Byline": article.byline,
-        "Site": article.site_name,
         "Published": article.published_at,
         "Modified": article.modified_at,
         "Type": article.content_type,
         "Language": article.language,
+    }
+
+
+def _source(article: Article) -> dict[str, str | None]:
+    return {
+        "Captured as": article.capture_mode,
+        "Site": article.site_name,
         "Address": article.url,
-        "Canonical": article.canonical_url,
+        "Canonical": article.canonical_url if article.canonical_url != article.url else None,
         "Hero": article.hero,
     }
 
@@ -98,7 +106,6 @@ def _extraction(article: Article) -> dict[str, str | None]:
         "Scope": diagnostics.scope,
         "Page shape": diagnostics.archetype,
         "Link density": f"{diagnostics.link_density:.0%}",
-        "Captured as": article.capture_mode,
         "Lazy content": "suspected" if diagnostics.lazy_mount_suspicion else None,
     }
 

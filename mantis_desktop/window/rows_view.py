@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
 
 from mantis_desktop.window.report import Row, Rows
 from mantis_desktop.window.theme import Theme
-from mantis_desktop.window.widgets import plain_tooltip
+from mantis_desktop.window.widgets import paint_hint, plain_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _TOP = QModelIndex()
@@ -56,8 +56,8 @@ class RowsView(QTableView):
     def __init__(self, name: str, columns: dict[str, int], theme: Theme, empty: str = "") -> None:
         """`columns` gives each header its share of the width. `empty` is shown when there is no row."""
         super().__init__()
-        self.empty_text = empty
-        self._shares, self._theme = list(columns.values()), theme
+        self._empty_text = empty
+        self._shares = list(columns.values())
         self._model = _Model(self, list(columns), theme)
         self.setModel(self._model)
         self.setAccessibleName(name)
@@ -111,8 +111,4 @@ class RowsView(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if not self.rows:
-            with QPainter(self.viewport()) as painter:
-                painter.setPen(QColor(self._theme.colours.muted))
-                painter.drawText(
-                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.empty_text
-                )
+            paint_hint(self, self._empty_text)

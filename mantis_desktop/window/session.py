@@ -1,7 +1,8 @@
 """The held capture, its options, and what the worker has made of them."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, fields, replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -16,11 +17,15 @@ from mantis_desktop.window.report import Report, Size
 from mantis_desktop.window.runner import Runner
 from mantis_desktop.window.settings import Settings
 
+_MARKDOWN_OPTIONS = {each.name for each in fields(MarkdownOptions)}
+
 
 class Session(QObject):
     rendered = Signal()
     """`rendering` is new, or is None again."""
     reported = Signal()
+    measured = Signal()
+    """`raw_size` is new."""
     options_changed = Signal()
     """The options, the corrections or the open fixture changed."""
     failed = Signal(str)
@@ -29,7 +34,8 @@ class Session(QObject):
     def __init__(self, runner: Runner, settings: Settings, parent: QObject) -> None:
         super().__init__(parent)
         self._runner, self._settings = runner, settings
-        self._fixture_options: ExtractOptions | None = None
+        self._page_options: dict[str, Any] = {}
+        """A fixture's options, or a remedy's. They stand in for the user's own until another page is opened."""
         self._waiting: list[Callable[[Rendering], object]] = []
         self.source: Source | None = None
         self.shown: Job | None = None
@@ -43,8 +49,7 @@ class Session(QObject):
 
     @property
     def extract(self) -> ExtractOptions:
-        """An open fixture's options stand in for the user's own, which they must not overwrite."""
-        return self._fixture_options or self._settings.extract
+        return replace(self._settings.extract, **self._page_options)
 
     @property
     def markdown(self) -> MarkdownOptions:
@@ -62,8 +67,8 @@ class Session(QObject):
 
     def clear(self) -> None:
         """Forget the page: what comes next is another one."""
-        self.source = self.fixture = self._fixture_options = self.raw_size = self.capture_seconds = None
-        self.corrections = Corrections()
+        self.source = self.fixture = self.raw_size = self.capture_seconds = None
+        self.corrections, self._page_options = Corrections(), {}
         self.blank()
         self.options_changed.emit()
 
@@ -81,17 +86,33 @@ class Session(QObject):
 
     def use_fixture(self, fixture: Fixture) -> None:
         self.fixture = fixture
-        self._fixture_options = _plain(fixture.options)
+        self._page_options = asdict(_plain(fixture.options))
         self.corrections = Corrections(rule_in(fixture.options))
         self.options_changed.emit()
 
-    def set_options(self, extract: ExtractOptions, markdown: MarkdownOptions) -> None:
-        if self.fixture:
-            self._fixture_options = extract
+    def option(self, name: str) -> Any:
+        return getattr(self.markdown if name in _MARKDOWN_OPTIONS else self.extract, name)
+
+    def set_option(self, name: str, value: Any, *, this_page: bool = False) -> None:
+        if name in _MARKDOWN_OPTIONS:
+            self._settings.markdown = replace(self.markdown, **{name: value})
+        elif this_page or self.fixture:
+            self._page_options[name] = value
         else:
-            self._settings.extract = extract
-        self._settings.markdown = markdown
+            self._page_options.pop(name, None)
+            self._settings.extract = replace(self._settings.extract, **{name: value})
         self.refresh()
+
+    def reset_options(self) -> None:
+        self._settings.markdown = MarkdownOptions()
+        if not self.fixture:
+            self._settings.extract = ExtractOptions()
+        self._page_options = asdict(ExtractOptions()) if self.fixture else {}
+        self.refresh()
+
+    def set_raw_size(self, size: Size) -> None:
+        self.raw_size = size
+        self.measured.emit()
 
     def refresh(self) -> None:
         """Render the held capture again, with the options and corrections as they are now."""

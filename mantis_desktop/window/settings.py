@@ -22,6 +22,8 @@ class Settings:
     columns: str = ""
     rows: str = ""
     panel: str = "Summary"
+    details: str = "shown"
+    """Or `hidden`, when the panel is folded to its strip."""
     open_folder: str = ""
     save_folder: str = ""
     fixtures_folder: str = ""

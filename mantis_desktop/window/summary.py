@@ -2,24 +2,30 @@
 
 import html
 
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QTextBrowser
 
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.report import Size
-from mantis_desktop.window.widgets import one_line
+from mantis_desktop.window.widgets import one_line, paint_hint
 
-MAX_VALUE_CHARS = 160
+MAX_VALUE_CHARS = 70
 
 
 class Summary(QTextBrowser):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        self.setPlaceholderText("What Mantis found on the page, and how, appears here.")
         self._context = context
         self.setAccessibleName("Summary")
-        self.document().setDocumentMargin(12)
+        self.document().setDocumentMargin(10)
         context.session.reported.connect(self._show)
+        context.session.measured.connect(self._show)
         context.theme.changed.connect(self._show)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.document().isEmpty():
+            paint_hint(self, "What Mantis found on the page, and how, appears here.")
 
     def _show(self) -> None:
         report = self._context.session.report
@@ -27,9 +33,10 @@ class Summary(QTextBrowser):
             self.clear()
             return
         groups = (
-            ("Metadata", report.metadata, 38),
-            ("Extraction", report.extraction, 31),
-            ("Size and time", self._costs(), 31),
+            ("Metadata", report.metadata, 27),
+            ("Source", report.source, 25),
+            ("Extraction", report.extraction, 23),
+            ("Size and time", self._costs(), 25),
         )
         cells = "".join(f"<td width='{share}%'>{self._group(title, facts)}</td>" for title, facts, share in groups)
         self.setHtml(f"<table width='100%' cellspacing=0><tr>{cells}</tr></table>")

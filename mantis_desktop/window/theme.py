@@ -32,6 +32,7 @@ class Colours:
     selection: str
     warn: str
     warn_tint: str
+    picked: str
     bad: str
     bad_tint: str
     link: str
@@ -42,13 +43,13 @@ LIGHT = Colours(
     chrome="#f3f5f3", surface="#ffffff", hover="#e5e9e6", border="#dde2de", edge="#c8cfca",
     text="#1d2420", muted="#5a655e", faint="#98a29c", accent="#176c42", solid="#1b7a4b",
     tint="#e0f2e7", selection="#b5dfc5", warn="#855400", warn_tint="#fdf3d7", bad="#b02a22",
-    bad_tint="#fce8e5", link="#1a5fb4", code="#8a3fa0",
+    bad_tint="#fce8e5", picked="#fbe0a0", link="#1a5fb4", code="#8a3fa0",
 )  # fmt: skip
 DARK = Colours(
     chrome="#202523", surface="#171b19", hover="#2f3632", border="#313834", edge="#454e49",
     text="#e2e8e4", muted="#9ca8a1", faint="#68736c", accent="#68d39b", solid="#23804f",
     tint="#1e3a2b", selection="#2d5f44", warn="#efc05d", warn_tint="#3a3018", bad="#ff958a",
-    bad_tint="#44231f", link="#7fb5fa", code="#d9a5ea",
+    bad_tint="#44231f", picked="#5e4713", link="#7fb5fa", code="#d9a5ea",
 )  # fmt: skip
 
 

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QFont, QPainter, QPalette
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
@@ -39,12 +40,11 @@ def push_button(text: str, clicked: Callable[[], object]) -> QPushButton:
     return button
 
 
-def tool_button(action: QAction, *, text: bool = False, framed: bool = False) -> QToolButton:
+def tool_button(action: QAction, *, text: bool = False) -> QToolButton:
     button = QToolButton()
     button.setDefaultAction(action)
     button.setAccessibleName(action.text().replace("&", ""))
     button.setIconSize(QSize(ICON_SIZE, ICON_SIZE))
-    button.setProperty("framed", framed)
     if text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
@@ -98,6 +98,14 @@ def set_tone(widget: QWidget, tone: str) -> None:
         widget.style().polish(widget)
 
 
+def paint_hint(view: QAbstractScrollArea, text: str) -> None:
+    """Say, in the middle of an empty view, why it is empty."""
+    with QPainter(view.viewport()) as painter:
+        painter.setFont(QFont(view.window().font().family()))
+        painter.setPen(view.palette().color(QPalette.ColorRole.PlaceholderText))
+        painter.drawText(view.viewport().rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, text)
+
+
 def keep_tab_order(view: QWidget, after: QWidget) -> None:
     """A web view takes keys through a child that it makes late, and Qt then puts both last in the tab order."""
     view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -126,16 +134,25 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+class _SteadyTabBar(QTabBar):
+    """Keeps room for a tab's count, so that tabs stay under the pointer from one page to the next."""
+
+    def tabSizeHint(self, index: int) -> QSize:
+        size, width = super().tabSizeHint(index), self.fontMetrics().horizontalAdvance
+        spare = width(self.tabData(index) or "") - width(self.tabText(index))
+        return QSize(size.width() + max(spare, 0), size.height())
+
+
 class Tabs:
     """A tab bar and its pages, apart, so that buttons can share the bar's strip."""
 
-    def __init__(self, name: str, pages: dict[str, QWidget]) -> None:
+    def __init__(self, name: str, pages: dict[str, QWidget], counted: Iterable[str] = ()) -> None:
         self._names, self._pages = list(pages), pages
-        self.bar = QTabBar(drawBase=False, expanding=False)
+        self.bar = _SteadyTabBar(drawBase=False, expanding=False)
         self.bar.setAccessibleName(name)
         self.pages = QStackedWidget()
         for title, page in pages.items():
-            self.bar.addTab(title)
+            self.bar.setTabData(self.bar.addTab(title), f"{title}  000" if title in counted else "")
             self.pages.addWidget(page)
         self.bar.currentChanged.connect(self.pages.setCurrentIndex)
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit
 
+from mantis_desktop.browser.bridge import ISOLATED_WORLD
 from mantis_desktop.window.main_window import MainWindow
 from mantis_desktop.worker import Worker
 
@@ -41,8 +42,8 @@ class User:
         self.quit()
         self.window = MainWindow(Worker())
         self.session = self.window.context.session
+        self.window.showNormal()
         self.window.resize(1280, 800)
-        self.window.show()
         self.activate()
 
     def activate(self):
@@ -110,7 +111,7 @@ class User:
 
     def paste(self, text=STORY, kind="text/plain", sees="From Monday", url=None):
         self.copy({kind: json.dumps({"url": url, "html": text}) if url else text})
-        self.window.output.tabs.bar.setFocus()
+        self.window.output.tabs.page.setFocus()
         self.press("Ctrl+V")
         if sees:
             self.sees(sees)
@@ -182,6 +183,12 @@ class User:
         self.window.controller.run_in_frames(f"JSON.stringify((() => {source})() ?? null)", answers.append)
         self.until(lambda: answers)
         return [json.loads(answer or "null") for answer in answers[0]]
+
+    def preview_text(self):
+        answers = []
+        self.window.output.preview.page().runJavaScript("document.body?.innerText", ISOLATED_WORLD, answers.append)
+        self.until(lambda: answers)
+        return answers[0] or ""
 
     def outlines(self):
         """What is highlighted, in all frames: the start of each element's text, and the style of its line."""

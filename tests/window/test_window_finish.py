@@ -1,12 +1,14 @@
 import json
+import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAction
-from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QTextBrowser, QWidget
 
 from mantis_desktop.files import StoreError
 from mantis_desktop.window import listing, syntax
@@ -49,6 +51,7 @@ def test_find_works_in_the_pane_that_has_the_focus(user):
     markdown = user.window.output.markdown
     first = markdown.textCursor().position()
     assert markdown.textCursor().selectedText() == "harbour"
+    assert user.window.output.find_bar.outcome.text() == "2 matches"
     user.press("Return")
     assert markdown.textCursor().position() > first
     user.press("F3")
@@ -115,6 +118,31 @@ def test_layout_and_options_are_remembered(user):
     assert user.window.panel.tabs.current == "Options"
     assert user.window.columns.sizes()[0] == pytest.approx(560, abs=30)
     user.paste(sees="contentHash")
+
+
+def test_the_diagnostics_fold_away_and_come_back(user):
+    panel = user.window.panel
+    height = panel.height()
+    user.press("Ctrl+J")
+    user.until(lambda: panel.height() < 50 and panel.geometry().bottom() == user.window.rows.rect().bottom())
+    user.open_tab(panel.tabs, "Links")
+    user.until(lambda: panel.height() == height)
+    user.press("Ctrl+J")
+    user.launch()
+    user.until(lambda: user.window.panel.height() < 50)
+
+
+def test_help_lists_the_shortcuts(user):
+    user.press("F1")
+    assert "Capture Whole Page\nShift+F9" in user.dialog().findChild(QTextBrowser).toPlainText()
+
+
+def test_settings_of_version_1_are_read(home):
+    (home / "config").mkdir(parents=True)
+    shutil.copy(Path(__file__).parent / "version-1" / "settings.json", home / "config")
+    settings = load_settings()
+    assert (settings.extract.strategy, settings.markdown.max_chars, settings.appearance) == ("page", 8000, "dark")
+    assert (settings.send_url, settings.panel) == ("http://127.0.0.1:4111/capture", "Options")
 
 
 def test_damaged_settings_give_a_message_and_are_not_overwritten(user, home):

@@ -38,6 +38,8 @@ def test_ctrl_v_converts_each_kind_of_clipboard(user, site):
     snapshot = user.session.source.text
     user.paste("<p>Something else</p>", sees="Something else")
     user.paste(snapshot)
+    assert "stored capture" in user.window.page.notices.texts()["replay"]
+    assert "Raw HTML" not in user.window.panel.summary.toPlainText()
     user.click_markdown("Skippers")
     user.sees_outline("Skippers need", "solid")
 
@@ -120,14 +122,37 @@ def test_a_paste_and_its_preview_stay_offline_until_asked(user, other_site):
         sees="Still here",
     )
     user.press("Ctrl+4")
-    preview = user.window.output.preview
-    texts = []
-    user.until(lambda: preview.page().toPlainText(texts.append) or "Still here" in "".join(texts))
+    user.until(lambda: "Still here" in user.preview_text())
     assert picture in user.markdown
     assert other_site.connections == 0
-    user.click("Load remote content")
+    user.click("Load remote content", user.window.page)
     user.until(lambda: "/picture.png" in other_site.requests)
     user.sees("Still here", without="Scripts ran")
+
+
+def test_a_browsed_pages_preview_loads_its_pictures_when_asked(user, site, other_site):
+    picture = f"<p><img src='{other_site.url('/chart.png')}' alt=Chart width=300 height=200></p>"
+    user.browse(site.page(user.story.replace("<h2>", picture + "<h2>")))
+    user.press("Ctrl+4")
+    user.until(lambda: "From Monday" in user.preview_text())
+    assert other_site.requests == ["/chart.png"]
+    user.click("Load remote content")
+    user.until(lambda: other_site.requests == ["/chart.png"] * 2)
+
+
+def test_a_file_is_read_again_on_reload_and_keeps_its_styles_when_edited(user, tmp_path):
+    (tmp_path / "look.css").write_text(".draft { display: none }")
+    page = tmp_path / "a.html"
+    page.write_text("<link rel=stylesheet href=look.css><p>First version</p><p class=draft>Not ready</p>")
+    user.browse(str(page), sees="First version")
+    assert user.window.bar.address.text() == str(page)
+    page.write_text(page.read_text().replace("First", "Second"))
+    user.press("F5")
+    user.sees("Second version", without="Not ready")
+    user.press("Ctrl+2")
+    user.until(lambda: not user.window.page.source.isReadOnly())
+    user.type("<p>Added</p>")
+    user.sees("Added", without="Not ready")
 
 
 def test_browsing_captures_on_load_by_key_and_by_selection(user, site):

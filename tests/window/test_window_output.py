@@ -1,5 +1,7 @@
 import json
+import shutil
 import stat
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
@@ -20,6 +22,9 @@ def test_copying_in_each_form(user):
     assert json.loads(user.clipboard)["title"] == "The tide tables change"
     user.press("Ctrl+5")
     user.until(lambda: user.window.output.json.full_text() == user.clipboard)
+    user.copy({})
+    user.click("Copy")
+    user.until(lambda: user.clipboard.startswith("{"))
     user.press("Ctrl+Shift+H")
     user.until(lambda: "<h2>What it means</h2>" in user.clipboard)
     user.press("Ctrl+3")
@@ -191,6 +196,12 @@ def test_private_mode_keeps_nothing_and_shows_no_history(user, site):
     user.click("Private")
     assert (user.markdown, titles(user)) == ("", ["Who"])
     user.browse(url, sees="Cookie is seen=before")
+
+
+def test_a_recent_capture_of_version_1_opens(user, home):
+    shutil.copytree(Path(__file__).parent / "version-1" / "recent", home / "data" / "recent")
+    user.choose("File", "Recent Captures", "Slack water")
+    user.sees("[the tables](https://example.com/tables)")
 
 
 def test_history_is_bounded_and_browsing_does_not_push_out_a_paste(tmp_path, monkeypatch):

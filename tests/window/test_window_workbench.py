@@ -1,13 +1,14 @@
 import json
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import mantis_core as mantis
+from mantis_core.fixtures import Expectations, Fixture, load_fixture, save_fixture
 from mantis_core.options import STRATEGIES, ExtractOptions, MarkdownOptions
 from mantis_desktop.window.diagnostics import REMEDIES
 from mantis_desktop.window.options_form import STRATEGY_NAMES
@@ -58,7 +59,7 @@ def test_highlights_reach_shadow_roots_and_frames_and_change_nothing(user, site,
         user.until(lambda text=text: selected(user).startswith(text))
     user.click("Drop")
     user.sees("Near frame", without="Far frame")
-    user.click("Undo Correction")
+    user.click("Undo", user.window.page)
     user.sees("Far frame")
 
     user.press("Ctrl+E")
@@ -158,7 +159,7 @@ def test_a_remembered_rule_serves_the_site_and_the_command_line(user, tmp_path):
     user.press("Ctrl+I")
     user.click_page(".aside-note")
     user.click("Drop")
-    user.click("Remember for This Site")
+    user.click("Remember")
     another = user.story.replace("<h2>", "<p>Another day brings another story from the same harbour.</p><h2>")
     user.paste(another, url="https://example.com/b", sees="Another day")
     assert "old booklets" not in user.markdown
@@ -182,7 +183,7 @@ def test_damaged_rules_give_a_message_and_are_not_overwritten(user, home):
     user.click_markdown("old booklets")
     user.click("Drop")
     user.sees("From Monday", without="old booklets")
-    user.click("Remember for This Site")
+    user.click("Remember")
     assert "damaged" in user.window.context.notices.texts()["problem"]
     assert rules.read_text() == "{ half a file"
 
@@ -223,6 +224,15 @@ def test_a_warning_explains_itself_and_its_remedy_works(user):
     user.click("Remove the limit")
     user.sees("old booklets")
     assert not user.window.panel.warnings.texts()
+    user.paste()  # A remedy is for one page.
+    assert "old booklets" not in user.markdown
+
+
+def test_scrolling_past_an_option_does_not_set_it(user):
+    user.press("Ctrl+,")
+    control = user.window.panel.options.controls["max_chars"]
+    QTest.wheelEvent(user.window.windowHandle(), control.mapTo(user.window, control.rect().center()), QPoint(0, 120))
+    assert user.session.markdown.max_chars is None
 
 
 @pytest.mark.parametrize("stored_as", ["snapshot.json", "html"])
@@ -243,6 +253,7 @@ def test_a_fixture_is_saved_tuned_and_run_again_when_it_changes(user, tmp_path, 
     if stored_as == "html":
         QTest.keyClick(dialog.stored_as, Qt.Key.Key_Down)
     user.click("Save", dialog)
+    user.until(lambda: user.session.fixture)
     user.activate()
     path, panel = tmp_path / "mine" / "tides.fixture.json", user.window.fixtures
     expect = json.loads(path.read_text())["expect"]
@@ -268,6 +279,25 @@ def test_a_fixture_is_saved_tuned_and_run_again_when_it_changes(user, tmp_path, 
     user.click("Save", user.dialog())
     user.until(lambda: panel.list.rows[0].cells[0] == "✓ Pass")
     assert "options" not in json.loads(path.read_text())
+
+
+def test_saving_a_fixture_again_keeps_its_strings_and_never_replaces_another(user, tmp_path):
+    expect = Expectations(contains=("## What it means\n\nSkippers",), omits=("  indented",))
+    path = save_fixture(Fixture("tides", user.story, expect=expect), tmp_path).path
+    other = save_fixture(Fixture("other", "<p>Another page</p>"), tmp_path).path
+    user.browse(str(path))
+    user.press("Ctrl+Shift+F")
+    dialog = user.dialog()
+    user.fill(dialog.name, "other")
+    user.click("Save", dialog)
+    user.until(dialog.problem.isVisible)
+    assert load_fixture(other).source == "<p>Another page</p>"
+    user.fill(dialog.name, "tides")
+    user.click("Exactly these:", dialog)
+    user.fill(dialog.warnings, "low_coverage, short_content")
+    user.click("Save", dialog)
+    user.until(lambda: user.message.startswith("Saved"))
+    assert load_fixture(path).expect == replace(expect, warnings=("low_coverage", "short_content"))
 
 
 def test_the_shipped_fixtures_are_listed_and_open(user):
