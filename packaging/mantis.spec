@@ -51,7 +51,11 @@ analysis = Analysis(
 )
 binaries = without_orphans(list(with_few_system_libraries(without_unused_qt(analysis.binaries))))
 kept = {entry[0] for entry in binaries}
-datas = [entry for entry in without_unused_qt(analysis.datas) if entry[2] != "SYMLINK" or entry[1] in kept]
+datas = [
+    (name, source, kind)
+    for name, source, kind in without_unused_qt(analysis.datas)
+    if (source in kept if kind == "SYMLINK" else not source.startswith(("/lib/", "/usr/lib/")))
+]
 Path(workpath, "bundled-files.json").write_text(json.dumps([entry[1] for entry in (*analysis.pure, *binaries)]))
 
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="mantis")

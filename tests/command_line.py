@@ -8,7 +8,8 @@ import time
 
 import psutil
 
-COMMAND = [sys.executable, "-m", "mantis_desktop"]
+# MANTIS_PROGRAM points these tests at another copy, such as the bundle.
+COMMAND = [os.environ["MANTIS_PROGRAM"]] if "MANTIS_PROGRAM" in os.environ else [sys.executable, "-m", "mantis_desktop"]
 PROSE = "The ferry leaves the north quay on the hour, and the crossing takes about forty minutes in calm weather."
 
 

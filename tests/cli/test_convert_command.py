@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from command_line import PROSE, page, run
@@ -17,14 +20,23 @@ def saved(tmp_path):
     return path
 
 
-def test_a_file_gives_the_librarys_markdown_without_importing_qt(saved):
-    environment = {"PYTHONPROFILEIMPORTTIME": "1", "PYTHONIOENCODING": "ascii"}
-    done = run("convert", saved, "--url", "https://example.com/ferry/", env=environment)
+def test_a_file_gives_the_librarys_markdown_in_any_locale(saved):
+    done = run("convert", saved, "--url", "https://example.com/ferry/", env={"PYTHONIOENCODING": "ascii"})
     expected = mantis.to_markdown(mantis.from_html(CAFE, url="https://example.com/ferry/"))
     assert done.stdout.strip() == expected.strip()
     assert "[€5 notes](https://example.com/ferry/fares)" in done.stdout
-    assert "lxml" in done.stderr
-    assert not any(library in done.stderr for library in ("PySide6", "pydantic", "httpx2", "tqdm"))
+
+
+def test_a_file_loads_no_library_that_it_does_not_need_and_starts_no_thread(saved):
+    program = (
+        "import sys, psutil; from mantis_desktop.cli import main; main(sys.argv[1:]); import numpy;"
+        "print(psutil.Process().num_threads(), *sys.modules, file=sys.stderr)"
+    )
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    command = [sys.executable, "-c", program, "convert", saved]
+    threads, *modules = subprocess.run(command, env=environment, capture_output=True, text=True).stderr.split()
+    assert threads == "1" and "lxml" in modules
+    assert not {"PySide6", "pydantic", "httpx2", "tqdm"} & set(modules)
 
 
 def test_the_format_follows_the_option_or_the_outputs_suffix(saved, tmp_path):
