@@ -13,7 +13,7 @@ from mantis_desktop.window import dialogs
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.opener import Opener
 from mantis_desktop.window.theme import ICON_SIZE
-from mantis_desktop.window.widgets import one_line, tool_button
+from mantis_desktop.window.widgets import one_line, shrinking_button, tool_button
 
 MAX_MENU_CHARS = 70
 
@@ -40,7 +40,7 @@ class BrowserBar(QToolBar):
 
     def _add(self, *names: str, text: bool = True) -> None:
         for name in names:
-            self._buttons[name] = tool_button(self._commands[name], text=text)
+            self._buttons[name] = (shrinking_button if text else tool_button)(self._commands[name])
             self.addWidget(self._buttons[name])
 
     def _connect(self) -> None:
@@ -60,6 +60,7 @@ class BrowserBar(QToolBar):
             back=lambda: opener.navigate(controller.back),
             forward=lambda: opener.navigate(controller.forward),
             reload=opener.reload,
+            live=lambda: opener.open_address(opener.live_address or ""),
             capture=lambda: opener.capture(controller.capture),
             capture_whole=lambda: opener.capture(controller.capture_whole_page),
             capture_selection=lambda: opener.capture(controller.capture_selection, selection=True),
@@ -71,7 +72,9 @@ class BrowserBar(QToolBar):
         self._commands.enable(controller.can_go_back, "back")
         self._commands.enable(controller.can_go_forward, "forward")
         self._commands.enable(opener.browsing or opener.opened is not None, "reload", "remote")
-        self._commands.enable(opener.can_capture, "capture", "capture_whole")
+        self._commands.enable(opener.can_capture, "capture")
+        self._commands.enable(opener.browsing, "capture_whole")
+        self._commands.enable(opener.live_address is not None, "live")
         self._commands.enable(opener.can_capture and controller.has_selection, "capture_selection")
 
     def _focus_address(self) -> None:

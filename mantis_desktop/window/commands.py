@@ -80,6 +80,8 @@ MENUS: dict[str, list[Command | None]] = {
         Command("capture", "&Capture", ("F9", "Ctrl+Return"), "capture", "Capture"),
         Command("capture_whole", "Capture &Whole Page", ("Shift+F9",), "whole-page", "Whole page"),
         Command("capture_selection", "Capture &Selection", ("Ctrl+F9",), "selection", "Selection"),
+        SEPARATOR,
+        Command("live", "&Open the Live Page"),
         Command("remote", "&Load Remote Content"),
         SEPARATOR,
         Command("private", "&Private Mode", ("Ctrl+Shift+P",), "private", "Private", checkable=True),

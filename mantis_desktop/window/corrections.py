@@ -29,6 +29,12 @@ class Corrections:
     def can_redo(self) -> bool:
         return self._position < len(self._history) - 1
 
+    @property
+    def risky(self) -> list[str]:
+        """New selectors that cut by position, and so may cut something else from the site's other pages."""
+        stored = (*self.saved.drop, *self.saved.only)
+        return [each for each in (*self.current.drop, *self.current.only) if each not in stored and is_by_place(each)]
+
     def follow(self, url: str | None) -> None:
         """Start from the rule of this address's site, unless that site is already the one."""
         site = site_rules.site_of(url)
@@ -77,6 +83,10 @@ class Corrections:
         if rule != self.current:
             self._position += 1
             self._history[self._position :] = [rule]
+
+
+def is_by_place(selector: str) -> bool:
+    return ":nth-" in selector
 
 
 def rule_in(options: ExtractOptions) -> SiteRule:

@@ -7,22 +7,14 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mantis_desktop.window.context import Context
+from mantis_desktop.window.notices import Notices, Remedy
+from mantis_desktop.window.opener import Opener
 from mantis_desktop.window.options_form import STRATEGY_NAMES, OptionsForm, changed_options
 from mantis_desktop.window.report import Row, Rows
 from mantis_desktop.window.rows_view import RowsView
 from mantis_desktop.window.summary import Summary
-from mantis_desktop.window.widgets import (
-    STRETCH,
-    Notices,
-    Remedy,
-    Tabs,
-    fill,
-    label,
-    row,
-    set_tone,
-    side_bar,
-    tool_button,
-)
+from mantis_desktop.window.tabs import Tabs
+from mantis_desktop.window.widgets import STRETCH, fill, label, row, set_tone, side_bar, tool_button
 
 TABLES = {
     "Outline": ({"Level": 1, "Heading": 9, "Selector": 9}, "No headings."),
@@ -40,9 +32,9 @@ REMEDIES = {
     "high_link_density": ("linklist", "article"),
     "no_content_scope": ("article", "inspect"),
     "low_coverage": ("page", "all"),
-    "empty_content": ("all", "capture"),
-    "short_content": ("all", "capture_whole"),
-    "content_not_mounted": ("capture", "capture_whole"),
+    "empty_content": ("all", "capture", "live"),
+    "short_content": ("all", "capture_whole", "live"),
+    "content_not_mounted": ("capture", "capture_whole", "live"),
     "blocks_truncated": ("no_limit",),
     "http_error": ("reload",),
     "bot_wall": ("capture", "bookmarklet"),
@@ -52,18 +44,20 @@ _COMMAND_LABELS = {
     "inspect": "Pick the content",
     "capture": "Capture again",
     "capture_whole": "Capture whole page",
+    "live": "Open the live page",
     "reload": "Reload",
     "bookmarklet": "Use your own browser",
 }
+MIN_PAGE_HEIGHT = 90
 _CORRECTION_NAMES = {"only": "Only", "keep": "Keep", "drop": "Drop"}
 
 
 class DiagnosticsPanel(QWidget):
     selector_chosen = Signal(str)
 
-    def __init__(self, context: Context, fixtures: QWidget) -> None:
+    def __init__(self, context: Context, opener: Opener, fixtures: QWidget) -> None:
         super().__init__()
-        self._context = context
+        self._context, self._opener = context, opener
         self.summary = Summary(context)
         self.options = OptionsForm(context.session)
         self.tables = {name: self._table(name, *layout) for name, layout in TABLES.items()}
@@ -83,7 +77,7 @@ class DiagnosticsPanel(QWidget):
         self.warnings = Notices(context.theme)
         strip = self.tabs.strip(self.status, self.confidence, tool_button(context.commands["fold_panel"]))
         fill(self, self.warnings, strip, self.tabs.pages, grow=self.tabs.pages)
-        self.tabs.pages.setMinimumHeight(40)
+        self.tabs.pages.setMinimumHeight(MIN_PAGE_HEIGHT)
         self._add_row_actions()
         self._show_status()
         self._connect()
@@ -163,6 +157,8 @@ class DiagnosticsPanel(QWidget):
         if name in STRATEGY_NAMES:
             tried = session.rendering and session.rendering.strategy == name
             return None if tried else (f"Try “{STRATEGY_NAMES[name]}”", lambda: self._try_option("strategy", name))
+        if name in ("capture", "reload") and not self._opener.browsing:
+            return None  # Scripts do not run in a local document, so it would come out the same.
         action = self._context.commands[name]
         return (_COMMAND_LABELS[name], action.trigger) if action.isEnabled() else None
 

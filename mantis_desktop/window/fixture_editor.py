@@ -9,16 +9,13 @@ from PySide6.QtCore import QObject, Signal
 from shiboken6 import isValid
 
 from mantis_core import fixtures
-from mantis_core.fixtures import PAGE_TYPES, Expectations, Fixture
+from mantis_core.fixtures import Fixture
 from mantis_desktop.files import data_dir
-from mantis_desktop.window import fixture_jobs, jobs
+from mantis_desktop.window import fixture_jobs
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.fixture_dialog import FixtureDialog
 from mantis_desktop.window.opener import Opener
 from mantis_desktop.window.widgets import one_line
-
-DEFAULT_MIN_F1 = 0.9
-_PAGE_TYPE_OF = {"docs": "documentation", "recipe": "article", "newsletter": "article"}
 
 
 class FixtureEditor(QObject):
@@ -77,23 +74,23 @@ class FixtureEditor(QObject):
         job, rendering, opened = self._session.shown, self._session.rendering, self._opener.opened
         if not (job and rendering):
             return
-        options = replace(job.extract, rule_name=None)
         if fixture := self._session.fixture:
+            options = replace(job.extract, rule_name=None)
             if not self._opener.edited:
                 self._ask(replace(fixture, options=options), None)
             elif opened:
                 self._ask(replace(fixture, options=options, source=opened.original.text, is_snapshot=False), None)
             return
         html = opened.original.text if opened and opened.source is None else None
-
-        def ask(expect: Expectations) -> None:
-            kind = "paste" if opened and opened.document.mode == "paste" else expect.metadata.get("contentType") or ""
-            kind = _PAGE_TYPE_OF.get(kind, kind if kind in PAGE_TYPES else "other")
-            expect = replace(expect, min_f1=DEFAULT_MIN_F1)
-            name = one_line(rendering.title or "", fixtures.MAX_NAME_CHARS)
-            self._ask(Fixture(name, job.source.text, True, job.source.url, kind, options=options, expect=expect), html)
-
-        self._context.runner.run("expectations", jobs.expectations, job, done=ask, failed=self._context.complain)
+        name = one_line(rendering.title or "", fixtures.MAX_NAME_CHARS)
+        is_paste = opened is not None and opened.document.mode == "paste"
+        self._context.runner.run(
+            "draft",
+            fixture_jobs.draft,
+            *(job, name, is_paste),
+            done=lambda drafted: self._ask(drafted, html),
+            failed=self._context.complain,
+        )
 
     def _ask(self, fixture: Fixture, html: str | None) -> None:
         own = self._own_path()

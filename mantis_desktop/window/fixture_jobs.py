@@ -6,10 +6,13 @@ from pathlib import Path
 
 from mantis_core import fixtures
 from mantis_core.fixtures import Fixture
+from mantis_desktop.window.jobs import Job, article_of
 
 MAX_DIFFERENCES_SHOWN = 150
 MAX_PASSAGE_CHARS = 300
 CONTEXT_CHARS = 50
+F1_MARGIN = 0.03
+_PAGE_TYPE_OF = {"docs": "documentation", "recipe": "article", "newsletter": "article"}
 
 Stamps = dict[Path, tuple[int, int]]
 """Each of a fixture's files, with its time of change and its size."""
@@ -68,6 +71,24 @@ def _shortened(kind: str, text: str) -> str:
     if kind == "same":
         return "…" * (len(text) > CONTEXT_CHARS) + text[-CONTEXT_CHARS:]
     return text[:MAX_PASSAGE_CHARS] + "…" * (len(text) > MAX_PASSAGE_CHARS)
+
+
+def draft(job: Job, name: str, is_paste: bool) -> Fixture:
+    """A fixture of the held capture that passes as it stands, and fails when the result gets worse."""
+    article = article_of(job)
+    kind = "paste" if is_paste else _PAGE_TYPE_OF.get(article.content_type, article.content_type)
+    fixture = Fixture(
+        name,
+        job.source.text,
+        is_snapshot=job.source.kind == "snapshot",
+        url=job.source.url,
+        page_type=kind if kind in fixtures.PAGE_TYPES else "other",
+        options=replace(job.extract, rule_name=None),
+        expect=fixtures.expectations_of(article),
+    )
+    if figures := check(fixture).figures:
+        return replace(fixture, expect=replace(fixture.expect, min_f1=max(round(figures[2] - F1_MARGIN, 2), 0)))
+    return replace(fixture, expect=replace(fixture.expect, gold_selector=None))
 
 
 def save(fixture: Fixture, folder: Path, overwrite: bool) -> Path:

@@ -82,6 +82,10 @@ class Highlights(QObject):
     def pick_parent(self, selector: str) -> None:
         self._controller.run_script(call_source("inspect.pickParent", selector))
 
+    def name_lastingly(self, selector: str, told: Callable[[str], object]) -> None:
+        """Tell a selector for the same element that uses its names, where it has any, rather than its place."""
+        self._controller.run_script(call_source("inspect.lasting", selector), lambda answer: told(answer or selector))
+
     def _on_message(self, message: dict[str, Any]) -> None:
         if message.get("kind") != "pick":
             return

@@ -1,47 +1,24 @@
-"""The bar under the page: a selector, what it matches, the corrections, and the overlay's legend."""
+"""The bar under the page: a selector, what it matches, and the corrections."""
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from mantis_core.errors import MantisError
 from mantis_desktop.browser.controller import PageController
 from mantis_desktop.site_rules import SiteRule, rules_path
+from mantis_desktop.window import dialogs
 from mantis_desktop.window.context import Context
-from mantis_desktop.window.highlights import LAYERS, Highlights, Layer
+from mantis_desktop.window.corrections import is_by_place
+from mantis_desktop.window.highlights import Highlights
 from mantis_desktop.window.jobs import Rendering
-from mantis_desktop.window.widgets import counted, fill, label, row, tool_button
+from mantis_desktop.window.legend import DIFF_LAYERS, OVERLAY_LAYERS, Legend
+from mantis_desktop.window.widgets import counted, fill, label, one_line, row, shrinking_button, tool_button
 
 TYPING_PAUSE_MS = 120
-OVERLAY_LAYERS = ("scope", "kept", "dropped")
-DIFF_LAYERS = ("missing", "extra")
 _OUTCOMES = {"shown": "1 match", "hidden": "Hidden", "missing": "Not in the page"}
-
-
-class Swatch(QWidget):
-    """A layer's look, for the legend."""
-
-    def __init__(self, layer: Layer) -> None:
-        super().__init__()
-        self._layer = layer
-        self.setFixedSize(26, 16)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        layer, colour = self._layer, QColor(self._layer.colour)
-        box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
-        with QPainter(self) as painter:
-            if layer.tinted:
-                painter.fillRect(box, QColor(colour.red(), colour.green(), colour.blue(), 50))
-            if layer.hatched:
-                painter.fillRect(box, QBrush(colour, Qt.BrushStyle.BDiagPattern))
-            line = Qt.PenStyle.DashLine if layer.line == "dashed" else Qt.PenStyle.SolidLine
-            painter.setPen(QPen(colour, 1 if layer.line == "double" else min(layer.width, 2), line))
-            painter.drawRect(box)
-            if layer.line == "double":
-                painter.drawRect(box.adjusted(2, 2, -2, -2))
 
 
 class Inspector(QWidget):
@@ -57,15 +34,11 @@ class Inspector(QWidget):
         self.box = QLineEdit(placeholderText="Type a CSS selector, or Inspect")
         self.box.setAccessibleName("Selector")
         self.count = label(role="muted")
-        self.keys = {
-            name: row(Swatch(LAYERS[name]), label(LAYERS[name].title)) for name in OVERLAY_LAYERS + DIFF_LAYERS
-        }
-        self.legend = row(*self.keys.values(), name="legend", margins=(10, 5, 10, 5), spacing=14)
-        self.legend.setAccessibleName("Legend")
+        self.legend = Legend()
         corrections = [tool_button(self._commands[name]) for name in ("keep", "drop", "only")]
         widen, undo = (tool_button(self._commands[name]) for name in ("widen", "undo"))
-        remember = tool_button(self._commands["remember"])
-        for button in (*corrections, remember):
+        remember = shrinking_button(self._commands["remember"])
+        for button in corrections:
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
             button.setProperty("framed", True)
         bar = row(
@@ -106,7 +79,7 @@ class Inspector(QWidget):
             only=lambda: self._correct("only"),
             undo=lambda: self._change(self._session.corrections.undo, "Undone."),
             redo=lambda: self._change(self._session.corrections.redo, "Redone."),
-            remember=lambda: self._change(self._session.corrections.remember, f"Remembered in {rules_path()}."),
+            remember=self._remember,
             forget=lambda: self._change(self._session.corrections.forget, "This site has no rule now."),
         )
 
@@ -128,6 +101,18 @@ class Inspector(QWidget):
         self._commands.enable(corrections.saved != SiteRule(), "forget")
 
     def _correct(self, action: str) -> None:
+        selector, corrections = self.box.text().strip(), self._session.corrections
+
+        def apply(lasting: str) -> None:
+            if corrections is self._session.corrections:
+                self._add_correction(action, lasting)
+
+        if is_by_place(selector) and not self.box.isModified():
+            self._highlights.name_lastingly(selector, apply)
+        else:
+            apply(selector)
+
+    def _add_correction(self, action: str, selector: str) -> None:
         message = {"keep": "Kept.", "drop": "Dropped.", "only": "Only this is converted now."}[action]
         if site := self._session.corrections.site:
             message += f" {self._commands.keys('remember')} remembers it for {site}."
@@ -137,8 +122,23 @@ class Inspector(QWidget):
             if before and after.markdown == before.markdown:
                 self._context.say("The Markdown is the same. If that part appeared after the capture, capture again.")
 
-        self._change(lambda: self._session.corrections.add(action, self.box.text().strip()), message)
+        self._change(lambda: self._session.corrections.add(action, selector), message)
         self._session.when_rendered(note_if_idle)
+
+    def _remember(self) -> None:
+        corrections = self._session.corrections
+
+        def remember() -> None:
+            self._change(corrections.remember, f"Remembered in {rules_path()}.")
+
+        if risky := corrections.risky:
+            detail = (
+                f"“{one_line(risky[0], 120)}” finds its part by position. On other pages of {corrections.site} "
+                "something else may stand there, and text could be lost."
+            )
+            dialogs.confirm(self, "Remember a rule that goes by position?", detail, "Remember", remember)
+        else:
+            remember()
 
     def _change(self, change: Callable[[], object], message: str) -> None:
         try:
@@ -218,6 +218,4 @@ class Inspector(QWidget):
     def _show_legend(self) -> None:
         shown = [*OVERLAY_LAYERS] if self._commands["overlay"].isChecked() else []
         shown += [layer for layer in DIFF_LAYERS if self._painted.get(layer)]
-        for name, key in self.keys.items():
-            key.setVisible(name in shown)
-        self.legend.setVisible(bool(shown))
+        self.legend.show_layers(shown)

@@ -17,7 +17,6 @@ from mantis_desktop.window.report import Report, Size, make_report
 from mantis_desktop.window.syntax import verbatim_lines
 
 if TYPE_CHECKING:
-    from mantis_core.fixtures import Expectations
     from mantis_desktop.agents.delivery import Destination
 
 MAX_JSON_SHOWN = 2_000_000
@@ -54,7 +53,7 @@ def _held(source: sources.Source, options: ExtractOptions) -> tuple[mantis.Artic
     return sources.extract(source, options, {}), time.perf_counter() - started
 
 
-def _article(job: Job) -> mantis.Article:
+def article_of(job: Job) -> mantis.Article:
     return _held(job.source, job.extract)[0]
 
 
@@ -81,12 +80,12 @@ def render(job: Job) -> Rendering:
 
 
 def report(job: Job) -> Report:
-    return make_report(_article(job))
+    return make_report(article_of(job))
 
 
 def export(job: Job, form: str) -> str:
     """The capture as `markdown`, `json` or `html`."""
-    article = _article(job)
+    article = article_of(job)
     if form == "json":
         return json.dumps(article.to_dict(), ensure_ascii=False, indent=2)
     return mantis.to_html(article) if form == "html" else mantis.to_markdown(article, **asdict(job.markdown))
@@ -105,14 +104,14 @@ def preview(job: Job) -> str:
 
 
 def image_sources(job: Job) -> list[str]:
-    sources = (image.src for image in _article(job).images if job.markdown.images != "omit")
+    sources = (image.src for image in article_of(job).images if job.markdown.images != "omit")
     return list(dict.fromkeys(source for source in sources if source and not source.startswith("data:")))
 
 
 def save(job: Job, form: str, path: Path, saved_images: dict[str, str]) -> None:
     """`saved_images` maps an image's address to that of its copy beside `path`."""
     if saved_images:
-        stored = _article(job).to_dict()
+        stored = article_of(job).to_dict()
         _relink(stored["tree"], saved_images)
         text = mantis.to_markdown(mantis.Article.from_dict(stored), **asdict(job.markdown))
     else:
@@ -130,10 +129,4 @@ def _relink(node: Any, addresses: dict[str, str]) -> None:
 def send(job: Job, destination: Destination) -> None:
     from mantis_desktop.agents import delivery
 
-    delivery.send(_article(job), job.markdown, destination)
-
-
-def expectations(job: Job) -> Expectations:
-    from mantis_core.fixtures import expectations_of
-
-    return expectations_of(_article(job))
+    delivery.send(article_of(job), job.markdown, destination)

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 MAX_LINE = 3000
+"""In bytes of UTF-8, since the scripts that take more of them also take longer to lay out."""
 FOLD_MARK = "\u206f"
 """An invisible, long-deprecated character. It marks a line break that only the editor has."""
 _FOLD = f"{FOLD_MARK}\n"
-_LONG_LINE = re.compile(rf"^[^\n]{{{MAX_LINE + 1},}}", re.M)
+_LONG_LINE = re.compile(rf"^[^\n]{{{MAX_LINE // 4},}}", re.M)
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -48,7 +49,8 @@ def unfold(editor_text: str) -> str:
 def _fold_points(text: str) -> Iterator[int]:
     for line in _LONG_LINE.finditer(text):
         start, end = line.span()
-        while end - start > MAX_LINE:
-            window = start + MAX_LINE // 2, start + MAX_LINE
+        longest = MAX_LINE * (end - start) // len(line[0].encode(errors="replace"))
+        while end - start > longest:
+            window = start + longest // 2, start + longest
             start = text.rfind(">", *window) + 1 or text.rfind(" ", *window) + 1 or window[1]
             yield start

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer
-from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
@@ -22,6 +22,7 @@ from mantis_desktop.window.find_bar import FindBar
 from mantis_desktop.window.fixture_editor import FixtureEditor
 from mantis_desktop.window.fixtures_panel import FixturesPanel
 from mantis_desktop.window.listing import unfold
+from mantis_desktop.window.notices import Notices
 from mantis_desktop.window.opener import Opener, is_web_address
 from mantis_desktop.window.output_pane import OutputPane
 from mantis_desktop.window.page_pane import PagePane
@@ -30,11 +31,12 @@ from mantis_desktop.window.session import Session
 from mantis_desktop.window.settings import Settings, load_settings, save_settings
 from mantis_desktop.window.splitters import FoldingSplitter, Splitter, from_hex, to_hex
 from mantis_desktop.window.theme import APPEARANCES, Theme, app_icon
-from mantis_desktop.window.widgets import Notices, column, one_line
+from mantis_desktop.window.widgets import column, one_line, show_labels
 from mantis_desktop.worker import Worker
 
 FIRST_SIZE = QSize(1280, 800)
 TITLE_BAR_HEIGHT = 40
+WIDTH_FOR_LABELS = 1060
 SAVE_SETTINGS_MS = 5000
 
 
@@ -51,7 +53,7 @@ class MainWindow(QMainWindow):
         self.page = PagePane(context, view, self.controller, self.opener)
         self.output = OutputPane(context)
         self.fixtures = FixturesPanel(context)
-        self.panel = DiagnosticsPanel(context, self.fixtures)
+        self.panel = DiagnosticsPanel(context, self.opener, self.fixtures)
         self.activity = Activity(context, self.opener, self.exporter.images)
         self.columns = Splitter(Qt.Orientation.Horizontal, self.page, self.output)
         self.rows = FoldingSplitter(self.columns, self.panel)
@@ -76,6 +78,10 @@ class MainWindow(QMainWindow):
         self.output.dispose()
         self.controller.close()
         super().closeEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        show_labels(self, self.width() >= WIDTH_FOR_LABELS)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         mime = event.mimeData()

@@ -61,6 +61,12 @@ class Opener(QObject):
     def can_capture(self) -> bool:
         return self.browsing or (self.opened is not None and self.opened.source is None)
 
+    @property
+    def live_address(self) -> str | None:
+        """Where on the web the paste, the file or the stored capture on show came from."""
+        url = self.opened.document.url if self.opened else None
+        return url if url and is_web_address(url) else None
+
     def paste(self, mime: QMimeData | None = None) -> bool:
         try:
             pasted = read_mime(mime or QApplication.clipboard().mimeData() or QMimeData())

@@ -16,7 +16,9 @@ from mantis_desktop.window import jobs
 from mantis_desktop.window.code_view import CodeView
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.find_bar import FindBar
-from mantis_desktop.window.widgets import Notices, Tabs, fill, keep_tab_order, tool_button
+from mantis_desktop.window.notices import Notices
+from mantis_desktop.window.tabs import Tabs
+from mantis_desktop.window.widgets import fill, keep_tab_order, shrinking_button, tool_button
 
 
 class OutputPane(QWidget):
@@ -76,9 +78,8 @@ class OutputPane(QWidget):
             self.preview.dispose()
 
     def _buttons(self) -> list[QToolButton]:
-        commands, buttons = self._context.commands, []
-        for name in ("copy_markdown", "save", "send"):
-            buttons.append(tool_button(commands[name], text=True))
+        commands = self._context.commands
+        buttons = [shrinking_button(commands[name]) for name in ("copy_markdown", "save", "send")]
         more = QMenu("More ways to copy and save", self)
         more.addActions([commands[name] for name in ("copy_json", "copy_html", "copy_citation", "save_with_images")])
         more.addSeparator()

@@ -1,6 +1,7 @@
 """The left half: the page, its editable source, and the start screen when there is neither."""
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QGridLayout, QStackedWidget, QWidget
 
@@ -11,13 +12,16 @@ from mantis_desktop.window.context import Context
 from mantis_desktop.window.find_bar import FindBar
 from mantis_desktop.window.inspector import Inspector
 from mantis_desktop.window.listing import source_listing
-from mantis_desktop.window.opener import Opener, is_web_address
+from mantis_desktop.window.notices import Notices
+from mantis_desktop.window.opener import Opener
+from mantis_desktop.window.tabs import Tabs
 from mantis_desktop.window.welcome import Welcome
-from mantis_desktop.window.widgets import Notices, Tabs, fill, keep_tab_order, tool_button
+from mantis_desktop.window.widgets import fill, keep_tab_order, shrinking_button
 
 TYPING_PAUSE_MS = 350
-USUAL_ZOOM = 0.8
-"""At full size, half a window is so narrow that sites would give it their telephone layout."""
+DESKTOP_WIDTH = 800
+"""The page is zoomed out to be this wide: a narrower one gets a site's telephone layout, which often hides text."""
+LEAST_FITTED_ZOOM = 0.55
 ZOOM_STEP = 0.1
 ZOOM_LIMITS = (0.3, 3.0)
 
@@ -28,7 +32,8 @@ class PagePane(QWidget):
         self._context, self._controller, self._opener = context, controller, opener
         self._source_request: object = None
         """Stands for the fetch of the source now on show; None when the tab is out of date."""
-        self.view, self._zoom = view, USUAL_ZOOM
+        self.view = view
+        self._chosen_zoom: float | None = None
         view.setAccessibleName("Page")
         view.setAcceptDrops(False)  # The window takes drops; the view would navigate to them.
         self.welcome = Welcome(context)
@@ -42,7 +47,7 @@ class PagePane(QWidget):
         self.tabs = Tabs("Input", {"Page": _with_legend(self._stack, self.inspector.legend), "Source": self.source})
         self.notices = Notices(context.theme)
         self.find_bar = FindBar(context, self.current_view)
-        self._switches = [tool_button(context.commands[name], text=True) for name in ("inspect", "overlay")]
+        self._switches = [shrinking_button(context.commands[name]) for name in ("inspect", "overlay")]
         strip = self.tabs.strip(*self._switches)
         fill(self, strip, self.find_bar, self.notices, self.tabs.pages, self.inspector, grow=self.tabs.pages)
         self._typing = QTimer(self, interval=TYPING_PAUSE_MS, singleShot=True)
@@ -51,6 +56,9 @@ class PagePane(QWidget):
 
     def current_view(self) -> QWidget:
         return self.source if self.tabs.current == "Source" else self._shown
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._apply_zoom()
 
     def _connect(self) -> None:
         self._typing.timeout.connect(lambda: self._opener.open_edit(self.source.full_text()))
@@ -67,15 +75,19 @@ class PagePane(QWidget):
             inspect=lambda: self.tabs.show("Page"),
             overlay=lambda: self.tabs.show("Page"),
             remote=self._load_remote_content,
-            zoom_in=lambda: self._set_zoom(self._zoom + ZOOM_STEP),
-            zoom_out=lambda: self._set_zoom(self._zoom - ZOOM_STEP),
-            zoom_reset=lambda: self._set_zoom(USUAL_ZOOM),
+            zoom_in=lambda: self._set_zoom(self.view.zoomFactor() + ZOOM_STEP),
+            zoom_out=lambda: self._set_zoom(self.view.zoomFactor() - ZOOM_STEP),
+            zoom_reset=lambda: self._set_zoom(None),
         )
 
-    def _set_zoom(self, zoom: float) -> None:
-        self._zoom = min(max(zoom, ZOOM_LIMITS[0]), ZOOM_LIMITS[1])
-        self.view.setZoomFactor(self._zoom)
-        self._context.say(f"Page zoom: {self._zoom:.0%}")
+    def _set_zoom(self, zoom: float | None) -> None:
+        self._chosen_zoom = zoom and min(max(zoom, ZOOM_LIMITS[0]), ZOOM_LIMITS[1])
+        self._apply_zoom()
+        self._context.say(f"Page zoom: {self.view.zoomFactor():.0%}")
+
+    def _apply_zoom(self) -> None:
+        fitted = min(max(round(self.width() / DESKTOP_WIDTH, 2), LEAST_FITTED_ZOOM), 1.0)
+        self.view.setZoomFactor(self._chosen_zoom or fitted)
 
     def _on_focus_changed(self) -> None:
         keep_tab_order(self.view, after=self._switches[-1])
@@ -91,8 +103,8 @@ class PagePane(QWidget):
         self.inspector.setVisible(has_page)
         self.notices.withdraw()
         if (opened := self._opener.opened) and opened.is_replay and not opened.fixture:
-            self._explain_replay(opened.document.url or "")
-        self.view.setZoomFactor(self._zoom)
+            self._explain_replay()
+        self._apply_zoom()
         if not self._opener.edited:
             self._typing.stop()
             self._source_request = None
@@ -124,8 +136,8 @@ class PagePane(QWidget):
             self.source.setReadOnly(True)
             self._controller.page_source(fold)
 
-    def _explain_replay(self, url: str) -> None:
-        remedies = [("Open the live page", lambda: self._opener.open_address(url))] if is_web_address(url) else []
+    def _explain_replay(self) -> None:
+        remedies = [("Open the live page", self._context.commands["live"].trigger)] if self._opener.live_address else []
         self.notices.post("replay", "A stored capture, shown without the page's own styles.", "info", *remedies)
 
     def _offer_remote_content(self) -> None:

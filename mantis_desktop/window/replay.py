@@ -42,8 +42,8 @@ def _snapshot_html(snapshot: dict[str, Any]) -> str:
             parts.append(html.escape(name, quote=False))
             continue
         attributes, style, _, *extra = details
-        # A frame's own tags would not survive inside another document.
-        tag = "mantis-frame" if name in ("iframe", "frame") or (name == "body" and len(open_elements) > 1) else name
+        # A frame's own tags would not survive inside another document. highlight.js takes the prefix off.
+        tag = f"mantis-{name}" if name in ("iframe", "frame") or (name == "body" and len(open_elements) > 1) else name
         attributes = {**(attributes or {}), "style": styles[style] if style >= 0 else ""}
         if extra and extra[0] and extra[0].get("selector"):
             attributes[ORIGINAL_SELECTOR] = extra[0]["selector"]

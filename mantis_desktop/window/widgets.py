@@ -14,16 +14,13 @@ from PySide6.QtWidgets import (
     QLabel,
     QPushButton,
     QSizePolicy,
-    QStackedWidget,
-    QTabBar,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from mantis_desktop.window.theme import ICON_SIZE, Theme
+from mantis_desktop.window.theme import ICON_SIZE
 
-Remedy = tuple[str, Callable[[], object]]
 Margins = tuple[int, int, int, int]
 STRETCH = None
 
@@ -48,6 +45,19 @@ def tool_button(action: QAction, *, text: bool = False) -> QToolButton:
     if text:
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return button
+
+
+def shrinking_button(action: QAction) -> QToolButton:
+    """A button that gives up its label in a narrow window: see `show_labels`."""
+    button = tool_button(action, text=True)
+    button.setObjectName("shrinking")
+    return button
+
+
+def show_labels(window: QWidget, shown: bool) -> None:
+    style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if shown else Qt.ToolButtonStyle.ToolButtonIconOnly
+    for button in window.findChildren(QToolButton, "shrinking"):
+        button.setToolButtonStyle(style)
 
 
 def row(*parts: QWidget | None, name: str = "", margins: Margins = (0, 0, 0, 0), spacing: int = 6) -> QFrame:
@@ -132,109 +142,3 @@ def plain_tooltip(text: str) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-class _SteadyTabBar(QTabBar):
-    """Keeps room for a tab's count, so that tabs stay under the pointer from one page to the next."""
-
-    def tabSizeHint(self, index: int) -> QSize:
-        size, width = super().tabSizeHint(index), self.fontMetrics().horizontalAdvance
-        spare = width(self.tabData(index) or "") - width(self.tabText(index))
-        return QSize(size.width() + max(spare, 0), size.height())
-
-
-class Tabs:
-    """A tab bar and its pages, apart, so that buttons can share the bar's strip."""
-
-    def __init__(self, name: str, pages: dict[str, QWidget], counted: Iterable[str] = ()) -> None:
-        self._names, self._pages = list(pages), pages
-        self.bar = _SteadyTabBar(drawBase=False, expanding=False)
-        self.bar.setAccessibleName(name)
-        self.pages = QStackedWidget()
-        for title, page in pages.items():
-            self.bar.setTabData(self.bar.addTab(title), f"{title}  000" if title in counted else "")
-            self.pages.addWidget(page)
-        self.bar.currentChanged.connect(self.pages.setCurrentIndex)
-
-    @property
-    def current(self) -> str:
-        return self._names[self.bar.currentIndex()]
-
-    @property
-    def page(self) -> QWidget:
-        return self._pages[self.current]
-
-    def show(self, name: str) -> None:
-        if name in self._names:
-            self.bar.setCurrentIndex(self._names.index(name))
-
-    def focus(self, name: str) -> None:
-        self.show(name)
-        self.page.setFocus()
-
-    def annotate(self, name: str, note: str) -> None:
-        self.bar.setTabText(self._names.index(name), f"{name}  {note}".rstrip())
-
-    def strip(self, *extras: QWidget) -> QFrame:
-        strip = row(self.bar, STRETCH, *extras, name="strip", margins=(6, 0, 8, 0), spacing=4)
-        strip.setMinimumHeight(38)
-        if layout := strip.layout():
-            layout.setAlignment(self.bar, Qt.AlignmentFlag.AlignBottom)
-        return strip
-
-
-class Notices(QWidget):
-    """Bars that each say one thing, and offer what can be done about it."""
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self._theme = theme
-        self._bars: dict[str, tuple[QFrame, QLabel, Callable[[], None]]] = {}
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(0)
-        theme.changed.connect(self._restyle)
-
-    def post(self, key: str, text: str, tone: str, *remedies: Remedy, dismissible: bool = True) -> None:
-        """Show a bar in place of any with this key. `tone` is `info`, `warn` or `bad`."""
-        self.withdraw(key)
-        symbol, message = QLabel(), label(one_line(text, 500), wrap=True)
-        message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        buttons: list[QWidget] = [push_button(*remedy) for remedy in remedies]
-        dismiss = QAction("Dismiss", message)
-        dismiss.triggered.connect(lambda: self.withdraw(key))
-        bar = row(
-            symbol,
-            message,
-            *buttons,
-            *([tool_button(dismiss)] if dismissible else []),
-            name="notice",
-            margins=(12, 4, 8, 4),
-            spacing=8,
-        )
-        bar.setProperty("tone", tone)
-        message.setSizePolicy(QSizePolicy.Policy.Expanding, message.sizePolicy().verticalPolicy())
-
-        def draw_icons() -> None:
-            colour = getattr(self._theme.colours, tone, None)
-            symbol.setPixmap(self._theme.icon("warning" if colour else "info", colour).pixmap(ICON_SIZE))
-            dismiss.setIcon(self._theme.icon("close"))
-
-        draw_icons()
-        self._bars[key] = bar, message, draw_icons
-        self._layout.addWidget(bar)
-
-    def withdraw(self, *keys: str) -> None:
-        """Take down these bars, or all."""
-        for key in keys or tuple(self._bars):
-            if key in self._bars:
-                bar = self._bars.pop(key)[0]
-                bar.hide()
-                bar.deleteLater()
-
-    def texts(self) -> dict[str, str]:
-        return {key: message.text() for key, (_, message, _) in self._bars.items()}
-
-    def _restyle(self) -> None:
-        for _, _, draw_icons in self._bars.values():
-            draw_icons()

@@ -13,6 +13,8 @@
 
   /* A form's fields shadow its members. */
   const member = (element, name) => Reflect.get(Element.prototype, name, element);
+  /* A replayed snapshot has stand-ins for a frame's own tags. */
+  const tagOf = (element) => member(element, "localName").replace(/^mantis-/, "");
 
   function define(looks) {
     for (const [name, { colour, line, width, hatched, tinted }] of Object.entries(looks)) {
@@ -68,7 +70,7 @@
     const known = new Map([...document.querySelectorAll(`[${ORIGINAL}]`)].map((each) => [each.getAttribute(ORIGINAL), each]));
     const families = new Map();
     const childrenOf = (parent) => {
-      if (!families.has(parent)) families.set(parent, Map.groupBy(member(parent, "children"), (child) => member(child, "localName")));
+      if (!families.has(parent)) families.set(parent, Map.groupBy(member(parent, "children"), tagOf));
       return families.get(parent);
     };
     return function locate(selector) {
@@ -153,7 +155,7 @@
   }).observe(document, { childList: true });
 
   mantis.highlight = {
-    ORIGINAL, define, clear, mark, locator, everyMatch, paint, reveal, scrollToMatch,
+    ORIGINAL, member, tagOf, define, clear, mark, locator, everyMatch, paint, reveal, scrollToMatch,
     match: (round, selector) => `${token} ${match(round, selector)}`,
   };
 })();

@@ -2,14 +2,13 @@
 (() => {
   "use strict";
 
-  const { ORIGINAL, clear, mark, locator, everyMatch } = mantis.highlight;
+  const { ORIGINAL, member, tagOf, clear, mark, locator, everyMatch } = mantis.highlight;
   /* Names with runs of digits, or with a generator's prefix, change from page to page. */
   const LASTING_NAME = /^(?!css-|sc-|jsx-|is-|has-)[a-z][a-z_-]*\d?$/i;
   const CLICK_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick"];
   let isOn = false;
   let hovered = null;
 
-  const member = (element, name) => Reflect.get(Element.prototype, name, element);
   const parentElementOf = (element) => Reflect.get(Node.prototype, "parentElement", element);
 
   /* Upwards as the page is drawn: through slots, and out of shadow roots and frames. */
@@ -58,8 +57,8 @@
   };
 
   function stepTo(element) {
-    const tag = CSS.escape(member(element, "localName"));
-    const alike = [...member(parentElementOf(element), "children")].filter((each) => each.localName === element.localName);
+    const tag = CSS.escape(tagOf(element));
+    const alike = [...member(parentElementOf(element), "children")].filter((each) => tagOf(each) === tagOf(element));
     return alike.length === 1 ? tag : `${tag}:nth-of-type(${alike.indexOf(element) + 1})`;
   }
 
@@ -116,6 +115,10 @@
 
   mantis.inspect = {
     describe,
+    lasting(selector) {
+      const element = locator()(selector);
+      return element ? selectorFor(element, selector) : selector;
+    },
     enable(wanted) {
       isOn = wanted;
       hover(null);

@@ -80,6 +80,9 @@ def test_the_page_keeps_its_zoom_and_is_wider_than_a_telephones(user, site):
     user.until(lambda: user.evaluate("innerWidth")[0] < width)
     user.press("Ctrl+0")
     user.until(lambda: user.evaluate("innerWidth")[0] == width)
+    user.window.resize(960, 800)
+    user.until(lambda: user.window.page.view.zoomFactor() < 0.7 and 768 < user.evaluate("innerWidth")[0] < 830)
+    assert user.window.bar.address.width() > 300
 
 
 def first_colour(view):

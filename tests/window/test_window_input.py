@@ -44,6 +44,14 @@ def test_ctrl_v_converts_each_kind_of_clipboard(user, site):
     user.sees_outline("Skippers need", "solid")
 
 
+def test_a_paste_leads_to_its_live_page_but_never_to_a_file(user, site):
+    user.paste("<p>An excerpt</p>", url="file:///home/notes.html", sees="An excerpt")
+    assert not user.window.context.commands["live"].isEnabled()
+    user.paste("<p>Another excerpt</p>", url=site.page(user.story), sees="Another excerpt")
+    user.choose("Page", "Open the Live Page")
+    user.sees("From Monday")
+
+
 def test_bad_input_names_its_cause_and_leaves_no_old_markdown(user, tmp_path):
     user.paste()
     user.paste('{"format": "mantis-snapshot", "version": 1, "nodes": [[', sees=None)

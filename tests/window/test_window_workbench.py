@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 import mantis_core as mantis
 from mantis_core.fixtures import Expectations, Fixture, load_fixture, save_fixture
 from mantis_core.options import STRATEGIES, ExtractOptions, MarkdownOptions
+from mantis_desktop.site_rules import load_rules
 from mantis_desktop.window.diagnostics import REMEDIES
 from mantis_desktop.window.options_form import STRATEGY_NAMES
 
@@ -156,9 +157,9 @@ def test_keep_drop_and_only_with_undo(user):
 
 def test_a_remembered_rule_serves_the_site_and_the_command_line(user, tmp_path):
     user.paste(url="https://www.example.com/a")
-    user.press("Ctrl+I")
-    user.click_page(".aside-note")
+    user.click_markdown("old booklets")
     user.click("Drop")
+    user.sees("From Monday", without="old booklets")
     user.click("Remember")
     another = user.story.replace("<h2>", "<p>Another day brings another story from the same harbour.</p><h2>")
     user.paste(another, url="https://example.com/b", sees="Another day")
@@ -172,6 +173,18 @@ def test_a_remembered_rule_serves_the_site_and_the_command_line(user, tmp_path):
 
     user.choose("Correct", "Forget This Site's Rule")
     user.sees("old booklets")
+
+
+def test_a_rule_that_cuts_by_position_is_remembered_only_after_a_yes(user):
+    user.paste(user.story.replace(' class="aside-note"', ""), url="https://example.com/a")
+    user.click_markdown("old booklets")
+    user.click("Drop")
+    user.sees("From Monday", without="old booklets")
+    for answer, sites in (("Cancel", []), ("Remember", ["example.com"])):
+        user.click("Remember")
+        user.click(answer, user.dialog())
+        user.activate()
+        assert list(load_rules()) == sites
 
 
 def test_damaged_rules_give_a_message_and_are_not_overwritten(user, home):
@@ -279,6 +292,17 @@ def test_a_fixture_is_saved_tuned_and_run_again_when_it_changes(user, tmp_path, 
     user.click("Save", user.dialog())
     user.until(lambda: panel.list.rows[0].cells[0] == "✓ Pass")
     assert "options" not in json.loads(path.read_text())
+
+
+def test_a_new_fixture_passes_as_it_stands(user):
+    user.paste()
+    user.click_markdown("Skippers")
+    user.click("Drop")
+    user.sees("From Monday", without="Skippers")
+    user.press("Ctrl+Shift+F")
+    user.click("Save", user.dialog())
+    user.until(lambda: "Passes" in user.window.fixtures.detail.toPlainText())
+    assert 0.5 < user.session.fixture.expect.min_f1 < 0.9
 
 
 def test_saving_a_fixture_again_keeps_its_strings_and_never_replaces_another(user, tmp_path):
