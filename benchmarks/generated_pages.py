@@ -1,6 +1,7 @@
 """Pages of a chosen size with a news site's mix of markup. They point at no other host."""
 
 import random
+from collections.abc import Callable
 
 # The median page of the WCXB set is about as large as the usual one here.
 SIZES = {"small": 15_000, "usual": 150_000, "ten times": 1_500_000}
@@ -9,7 +10,7 @@ bridge report season channel cargo pilot signal weather station river budget rep
 northern earlier measured opened carried delayed planned expects shows remains between during before""".split()  # noqa: SIM905
 
 
-def make_page(size, seed=0):
+def make_page(size: float, seed: int = 0) -> str:
     """About `size` bytes: two fifths content, and the rest menus, teasers, styles and scripts."""
     writer = _Writer(random.Random(seed))
     title = writer.words(7).capitalize()
@@ -25,7 +26,7 @@ def make_page(size, seed=0):
     )
 
 
-def _repeat(make, size):
+def _repeat(make: Callable[[], str], size: float) -> str:
     parts = []
     while size > 0:
         parts.append(make())
@@ -34,23 +35,23 @@ def _repeat(make, size):
 
 
 class _Writer:
-    def __init__(self, chance):
+    def __init__(self, chance: random.Random) -> None:
         self._chance = chance
 
-    def words(self, count):
+    def words(self, count: int) -> str:
         return " ".join(self._chance.choices(_WORDS, k=count))
 
-    def name(self):
+    def name(self) -> str:
         return self.words(3).replace(" ", "-")
 
-    def link(self):
+    def link(self) -> str:
         return f"<a class=link href='/{self.name()}'>{self.words(3)}</a>"
 
-    def paragraph(self):
+    def paragraph(self) -> str:
         opening = f"{self.words(18).capitalize()}, {self.link()} {self.words(14)}."
         return f"<p>{opening} {self.words(9).capitalize()} <em>{self.words(2)}</em> {self.words(20)}.</p>"
 
-    def section(self):
+    def section(self) -> str:
         items = "".join(f"<li>{self.words(8)}</li>" for _ in range(5))
         rows = "".join(f"<tr><td>{self.words(2)}</td><td>{self._chance.randrange(999)}</td></tr>" for _ in range(6))
         table = f"<table><tr><th>Route</th><th>Sailings</th></tr>{rows}</table>"
@@ -58,14 +59,14 @@ class _Writer:
         paragraphs = "".join(self.paragraph() for _ in range(4))
         return f"<section><h2>{self.words(4).capitalize()}</h2><div class=prose>{paragraphs}{extra}</div></section>"
 
-    def menu(self):
+    def menu(self) -> str:
         return "<ul class=menu>" + "".join(f"<li class=menu-item>{self.link()}</li>" for _ in range(8)) + "</ul>"
 
-    def teaser(self):
+    def teaser(self) -> str:
         return f"<div class=card><div class=card-body><h3>{self.link()}</h3><span>{self.words(10)}</span></div></div>"
 
-    def rule(self):
+    def rule(self) -> str:
         return f".{self.name()} .link {{ margin: {self._chance.randrange(30)}px; color: #234 }}\n"
 
-    def statement(self):
+    def statement(self) -> str:
         return f"window['{self.name()}'] = {{ id: {self._chance.randrange(10**6)}, label: '{self.words(6)}' }};\n"

@@ -1,83 +1,115 @@
 """The library's rows for run.py."""
 
+import gc
 import importlib
-import importlib.util
 import json
 import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
-import lxml.html
-from measuring import command, new_children, peak_mb, race, row
+from measuring import Inputs, Row, command, new_children, peak_mb, race, row
 
 import mantis_core as mantis
+
+Converter = Callable[[bytes], object]
 
 MAIN_CONTENT = "Library: bytes to Markdown with metadata"
 WHOLE_PAGE = "Library: whole page"
 
 
-def main_content(html):
+def main_content(html: bytes) -> str:
     return mantis.to_markdown(mantis.from_html(html), frontmatter=True)
 
 
-def whole_page(html):
+def whole_page(html: bytes) -> str:
     return mantis.to_markdown(mantis.from_html(html, strategy="all"))
 
 
-def as_json(html):
+def as_json(html: bytes) -> str:
     return json.dumps(mantis.from_html(html).to_dict())
 
 
-def outline(html):
+def as_html(html: bytes) -> str:
+    return mantis.to_html(mantis.from_html(html))
+
+
+def outline(html: bytes) -> str:
     return mantis.to_markdown(mantis.from_html(html), max_chars=12_000, budget="outline")
 
 
-def trafilatura(html):
-    return importlib.import_module("trafilatura").bare_extraction(html, include_comments=False, with_metadata=True)
+def replay(snapshot: bytes) -> str:
+    return mantis.to_markdown(mantis.from_snapshot(snapshot), frontmatter=True)
 
 
-def bare_walk(html):
-    return sum(len(element.text or "") for element in lxml.html.fromstring(html).iter())
+def _peer(module_name: str, call: Callable[[Any, bytes], object]) -> Converter:
+    """Imported only here, so that the process which is weighed holds none of the peers."""
+    return partial(call, importlib.import_module(module_name))
 
 
-def converters():
-    """Whole-page converters. The last two are compiled code, and are timed where they are installed."""
-    calls = {
-        "markdownify": lambda module, text: module.markdownify(text),
-        "html_to_markdown": lambda module, text: module.convert(text),
-        "turbohtml": lambda module, text: module.parse(text).to_markdown(),
+def _works() -> Iterator[tuple[str, Converter, dict[str, Converter]]]:
+    text = partial(bytes.decode, errors="replace")
+    extractors = {
+        "trafilatura": _peer(
+            "trafilatura", lambda peer, html: peer.bare_extraction(html, include_comments=False, with_metadata=True)
+        ),
+        "lxml parse and walk": _peer("lxml.html", lambda peer, html: [e.text for e in peer.fromstring(html).iter()]),
     }
-    modules = {name: importlib.import_module(name) for name in calls if importlib.util.find_spec(name)}
-    return {name: lambda html, name=name: calls[name](modules[name], html.decode(errors="replace")) for name in modules}
+    converters = {
+        "markdownify": _peer("markdownify", lambda peer, html: peer.markdownify(text(html))),
+        "html-to-markdown (Rust)": _peer("html_to_markdown", lambda peer, html: peer.convert(text(html))),
+        "turbohtml (C)": _peer("turbohtml", lambda peer, html: peer.parse(text(html)).to_markdown()),
+    }
+    yield MAIN_CONTENT, main_content, extractors
+    yield WHOLE_PAGE, whole_page, converters
+    yield "Library: article JSON", as_json, {"Markdown": main_content}
+    yield "Library: clean HTML", as_html, {"Markdown": main_content}
+    yield "Library: outline budget", outline, {"no budget": main_content}
 
 
-def rows(inputs, real_pages):
-    works = [
-        (MAIN_CONTENT, main_content, {"trafilatura": trafilatura, "lxml parse and walk": bare_walk}),
-        (WHOLE_PAGE, whole_page, converters()),
-        ("Library: article JSON", as_json, {"Markdown": main_content}),
-        ("Library: outline budget", outline, {"no budget": main_content}),
-    ]
-    for work, ours, peers in works:
+def rows(inputs: Inputs) -> Iterator[Row]:
+    for work, ours, peers in _works():
         functions = [ours, *peers.values()]
         for function in functions:
-            function(inputs["small"].read_bytes())
-        for name, path in inputs.items():
+            function(inputs.files["small"].read_bytes())
+        gc.freeze()  # Or whoever meets a full collection pays for searching every peer's modules.
+        for name, path in inputs.files.items():
             html = path.read_bytes()
-            seconds = race(*(lambda function=function, html=html: function(html) for function in functions), seconds=1)
-            peak = peak_mb(command(sys.executable, __file__, ours.__name__, path), new_children())
-            yield from (row(work, name, seconds[0], *peer, peak) for peer in zip(peers, seconds[1:], strict=True))
-        if real_pages and work in (MAIN_CONTENT, WHOLE_PAGE):
-            seconds = _mean_seconds(functions, real_pages)
-            name = f"{len(real_pages)} real pages, each"
-            yield from (row(work, name, seconds[0], *peer, None) for peer in zip(peers, seconds[1:], strict=True))
+            seconds, *theirs = race(*(partial(function, html) for function in functions), seconds=0.5, min_rounds=3)
+            peak = _weigh(ours, path)
+            yield from (row(work, name, seconds, *peer, peak) for peer in zip(peers, theirs, strict=True))
+        if inputs.real_pages and work in (MAIN_CONTENT, WHOLE_PAGE):
+            seconds, *theirs = _mean_seconds(functions, inputs.real_pages)
+            name = f"{len(inputs.real_pages)} real pages, each"
+            yield from (row(work, name, seconds, *peer, None) for peer in zip(peers, theirs, strict=True))
+    yield from _snapshot_rows(inputs)
 
 
-def _mean_seconds(functions, pages):
-    times = [
-        race(*(lambda function=function, html=html: function(html) for function in functions), seconds=0, min_rounds=1)
-        for html in pages
-    ]
+def _snapshot_rows(inputs: Inputs) -> Iterator[Row]:
+    from mantis_desktop.browser.headless import HeadlessBrowser
+
+    with HeadlessBrowser() as browser:
+        snapshots = {name: browser.capture(url).result().encode() for name, url in inputs.urls.items()}
+    for name, snapshot in snapshots.items():
+        (saved := inputs.scratch / "page.snapshot.json").write_bytes(snapshot)
+        html = inputs.files[name].read_bytes()
+        seconds, theirs = race(partial(replay, snapshot), partial(main_content, html), seconds=0.5, min_rounds=3)
+        yield row("Library: snapshot to Markdown", name, seconds, "its HTML", theirs, _weigh(replay, saved))
+
+
+def _mean_seconds(functions: list[Converter], pages: list[bytes]) -> list[float]:
+    """The better of two runs on each page, since the first may import what that page needs."""
+
+    def once(html: bytes) -> list[float]:
+        return race(*(partial(function, html) for function in functions), seconds=0, min_rounds=1)
+
+    times = [map(min, once(html), once(html)) for html in pages]
     return [sum(column) / len(pages) for column in zip(*times, strict=True)]
+
+
+def _weigh(function: Converter, path: Path) -> float:
+    return peak_mb(command(sys.executable, __file__, function.__name__, path), new_children())
 
 
 if __name__ == "__main__":  # One conversion in a process of its own, to be weighed.

@@ -6,7 +6,10 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, TypedDict
 
 import psutil
 
@@ -14,16 +17,38 @@ MAX_ROUNDS = 15
 SAMPLE_SECONDS = 0.01
 OFFLINE_RULES = "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 
+Action = Callable[[], object]
+Processes = Callable[[], list[psutil.Process]]
 
-def program(name):
+
+class Row(TypedDict):
+    work: str
+    input: str
+    seconds: float
+    peer: str
+    peer_seconds: float
+    peak_mb: float | None
+
+
+@dataclass(frozen=True)
+class Inputs:
+    files: dict[str, Path]
+    """A generated page of each size."""
+    urls: dict[str, str]
+    """The same pages on loopback."""
+    real_pages: list[bytes]
+    scratch: Path
+
+
+def program(name: str) -> str:
     """A command of this Python environment."""
     return str(Path(sys.executable).with_name(name))
 
 
-def command(*arguments, stdin=b"", statuses=(0,)):
+def command(*arguments: object, stdin: bytes = b"", statuses: Collection[int] = (0,)) -> Action:
     """An action that runs a command, which must end with one of `statuses`."""
 
-    def run():
+    def run() -> None:
         done = subprocess.run([*map(str, arguments)], input=stdin, capture_output=True)
         if done.returncode not in statuses:
             raise RuntimeError(f"{arguments} failed: {done.stderr.decode(errors='replace')}")
@@ -31,9 +56,9 @@ def command(*arguments, stdin=b"", statuses=(0,)):
     return run
 
 
-def race(*actions, seconds=1.5, min_rounds=2):
+def race(*actions: Action, seconds: float = 1.5, min_rounds: int = 2) -> list[float]:
     """Each action's median time. They take turns, so that a busy moment falls on all of them."""
-    times = [[] for _ in actions]
+    times: list[list[float]] = [[] for _ in actions]
     deadline = time.perf_counter() + seconds
     while len(times[0]) < min_rounds or (len(times[0]) < MAX_ROUNDS and time.perf_counter() < deadline):
         for action, taken in zip(actions, times, strict=True):
@@ -43,11 +68,11 @@ def race(*actions, seconds=1.5, min_rounds=2):
     return [statistics.median(taken) for taken in times]
 
 
-def peak_mb(action, processes):
+def peak_mb(action: Action, processes: Processes) -> float:
     """The most memory that `processes()` hold during `action`, with shared pages counted once."""
     finished, samples = threading.Event(), [0]
 
-    def sample():
+    def sample() -> None:
         while True:
             samples.append(sum(map(_memory, processes())))
             if finished.wait(SAMPLE_SECONDS):
@@ -63,7 +88,7 @@ def peak_mb(action, processes):
     return max(samples) / 2**20
 
 
-def _memory(process):
+def _memory(process: psutil.Process) -> int:
     with contextlib.suppress(psutil.Error):
         if process.cmdline() == psutil.Process().cmdline():
             return 0  # Forked but not yet started, so its memory is ours.
@@ -72,31 +97,31 @@ def _memory(process):
     return 0
 
 
-def new_children():
+def new_children() -> Processes:
     """For `peak_mb`: the processes started from now on."""
     older = set(psutil.Process().children())
     return lambda: [member for child in set(psutil.Process().children()) - older for member in family(child)]
 
 
-def family(process):
+def family(process: psutil.Process) -> list[psutil.Process]:
     with contextlib.suppress(psutil.Error):
         return [process, *process.children(recursive=True)]
     return []
 
 
-def compare(work, input_name, action, peers, processes=None, **limits):
+def compare(
+    work: str,
+    input_name: str,
+    action: Action,
+    peers: Mapping[str, Action],
+    processes: Processes | None = None,
+    **limits: Any,
+) -> list[Row]:
     """A row for each of `peers`, which maps names to actions. Memory is weighed in a run of its own, first."""
     peak = peak_mb(action, processes or new_children())
     ours, *theirs = race(action, *peers.values(), **limits)
     return [row(work, input_name, ours, peer, seconds, peak) for peer, seconds in zip(peers, theirs, strict=True)]
 
 
-def row(work, input_name, seconds, peer, peer_seconds, peak):
-    return {
-        "work": work,
-        "input": input_name,
-        "seconds": seconds,
-        "peer": peer,
-        "peer_seconds": peer_seconds,
-        "peak_mb": peak,
-    }
+def row(work: str, input_name: str, seconds: float, peer: str, peer_seconds: float, peak: float | None) -> Row:
+    return Row(work=work, input=input_name, seconds=seconds, peer=peer, peer_seconds=peer_seconds, peak_mb=peak)

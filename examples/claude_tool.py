@@ -21,7 +21,7 @@ TOOL = {
 }
 
 
-def handle(browser, tool_use_id, arguments):
+def handle(browser: HeadlessBrowser, tool_use_id: str, arguments: dict) -> dict:
     """Answer one `tool_use` block with a `tool_result` block."""
     result = {"type": "tool_result", "tool_use_id": tool_use_id}
     try:
@@ -32,7 +32,7 @@ def handle(browser, tool_use_id, arguments):
     return result | {"content": markdown}
 
 
-def main(model, question):
+def main(model: str, question: str) -> str:
     import anthropic
 
     client = anthropic.Anthropic()

@@ -27,7 +27,7 @@ FUNCTION = {
 }
 
 
-def handle(mantis_server, call_id, arguments):
+def handle(mantis_server: httpx2.Client, call_id: str, arguments: str) -> dict:
     """Answer one `function_call` item, whose arguments are JSON text, with a `function_call_output` item."""
     options = {"frontmatter": True, "images": "omit", "max_chars": 12_000, "budget": "outline"}
     response = mantis_server.get("/extract", params={"url": json.loads(arguments)["url"], **options})
@@ -35,7 +35,7 @@ def handle(mantis_server, call_id, arguments):
     return {"type": "function_call_output", "call_id": call_id, "output": output}
 
 
-def main(model, question):
+def main(model: str, question: str) -> str:
     import openai
 
     client = openai.OpenAI()

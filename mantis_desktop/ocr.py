@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import mantis_core as mantis
-from mantis_core.errors import MantisError
+from mantis_core.errors import InputError, MantisError
 from mantis_desktop.files import is_image
 
 TIMEOUT_SECONDS = 120
@@ -36,7 +36,7 @@ _LISTS = ("ol", "ul")
 
 
 class OcrError(MantisError):
-    """Tesseract is missing, or could not read the picture."""
+    """Tesseract is missing, or did not finish."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ def tesseract_vision(images: Sequence[bytes], _context: object) -> dict[str, Any
 def _recognise(image: bytes) -> bytes:
     # Tesseract takes anything else for a list of files and addresses to open.
     if not is_image(image):
-        raise OcrError("This is not a PNG, JPEG, WebP, GIF, TIFF or BMP picture.")
+        raise InputError("This is not a PNG, JPEG, WebP, GIF, TIFF or BMP picture.")
     program = shutil.which("tesseract")
     if program is None:
         raise OcrError(HOW_TO_INSTALL)
@@ -86,9 +86,8 @@ def _recognise(image: bytes) -> bytes:
     except subprocess.TimeoutExpired as error:
         raise OcrError(f"Tesseract did not finish within {TIMEOUT_SECONDS} seconds.") from error
     if done.returncode != 0:
-        raise OcrError(
-            f"Tesseract could not read the picture: {' '.join(done.stderr.decode(errors='replace').split())}"
-        )
+        cause = " ".join(done.stderr.decode(errors="replace").split())
+        raise InputError(f"Tesseract could not read the picture: {cause}")
     return done.stdout
 
 

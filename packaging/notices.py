@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
@@ -22,7 +23,7 @@ SHARED_TEXTS = Path("/usr/share/common-licenses")
 _LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 
 
-def python_packages(bundled):
+def python_packages(bundled: set[str]) -> Iterator[tuple[str, str]]:
     for package in sorted(metadata.distributions(), key=lambda package: package.name.lower()):
         files = package.files or []
         is_bundled = package.name == "pyinstaller" or any(str(file.locate()) in bundled for file in files)
@@ -34,7 +35,7 @@ def python_packages(bundled):
             yield f"{package.name} {package.version}", "\n\n".join([licence, *texts])
 
 
-def system_libraries(bundled):
+def system_libraries(bundled: set[str]) -> Iterator[tuple[str, str]]:
     """Those that Debian's packages supplied. Each package's copyright file has the terms and names its source."""
     if not shutil.which("dpkg-query"):
         sys.exit("The notices of system libraries come from dpkg: build the bundle on Debian or Ubuntu.")
@@ -44,7 +45,7 @@ def system_libraries(bundled):
         yield name, Path("/usr/share/doc", name, "copyright").read_text(errors="replace")
 
 
-def main(list_file):
+def main(list_file: str) -> None:
     bundled = set(filter(None, json.loads(Path(list_file).read_text())))
     sections = [
         (f"Python {sys.version.split()[0]}", Path(sysconfig.get_path("stdlib"), "LICENSE.txt").read_text()),

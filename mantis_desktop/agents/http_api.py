@@ -141,7 +141,7 @@ def _answer(reading: jobs.Reading, as_json: bool) -> Response:
     headers = _UNTRUSTED | {"X-Text-Length": str(len(reading.markdown)), "X-Status": reading.status}
     if reading.warnings:
         headers["X-Warnings"] = ", ".join(reading.warnings)
-    if reading.status == "empty":
+    if reading.looks_blank:
         headers["X-Blank-Suspected"] = "true"
     if not as_json:
         return Response(reading.markdown, headers=headers, media_type="text/markdown")

@@ -14,6 +14,9 @@ from mantis_desktop.files import make_private_dir, safe_name, write_new
 from mantis_desktop.site_rules import load_rules
 from mantis_desktop.sources import Source, extract, identify
 
+PLACEHOLDER_CHARS = 20
+"""A doubtful page with less text than this shows no more than "Loading…"."""
+
 
 @dataclass(frozen=True, slots=True)
 class Body:
@@ -33,6 +36,7 @@ class Reading:
     status: str
     warnings: tuple[str, ...]
     markdown: str
+    looks_blank: bool
     whole: str | None = None
     """All of the Markdown, where the budget left some out."""
     block_starts: tuple[int, ...] = ()
@@ -62,7 +66,8 @@ def _source(content: Source | Body) -> Source:
 
 
 def _reading(article: mantis.Article, markdown: str) -> Reading:
-    return Reading(article.url, article.title, article.status, tuple(article.warnings), markdown)
+    blank = article.status == "empty" or (article.status == "partial" and len(article.text) < PLACEHOLDER_CHARS)
+    return Reading(article.url, article.title, article.status, tuple(article.warnings), markdown, blank)
 
 
 def save_capture(body: bytes, folder: Path) -> list[Path]:

@@ -55,6 +55,8 @@ def test_extract_takes_the_librarys_options(server, site):
 def test_blank_and_error_pages_are_marked(server, site):
     blank = server.http.get("/extract", params={"url": site.page("<body></body>"), "timeout": 3})
     assert (blank.status_code, blank.headers["x-blank-suspected"]) == (200, "true")
+    loading = server.http.post("/extract", content="<title>App</title><div id=root>Loading…</div>")
+    assert loading.headers["x-blank-suspected"] == "true"
     gone = server.http.get("/extract", params={"url": site.add("/withdrawn", page(), status=410)})
     assert "http_error" in gone.headers["x-warnings"]
 

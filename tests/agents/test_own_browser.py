@@ -7,7 +7,7 @@ from command_line import PROSE, page, run
 
 import mantis_core as mantis
 from mantis_desktop.agents.bookmarklet import bookmarklet_url, install_page
-from mantis_desktop.ocr import OcrError, read_screenshot
+from mantis_desktop.ocr import read_screenshot
 
 FIREFOX_BOOKMARK_LIMIT = 65_536
 ACCOUNT = page(
@@ -95,10 +95,10 @@ def test_tesseract_reads_a_screenshot(tab, tmp_path):
     assert "Harbour Office\nNorth Quay" in article["text"]
 
     assert "apt install tesseract-ocr" in run("convert", tmp_path / "shot.png", env={"PATH": ""}, status=1).stderr
-    with pytest.raises(OcrError, match="could not read"):
+    with pytest.raises(mantis.InputError, match="could not read"):
         read_screenshot((tmp_path / "shot.png").read_bytes()[:200])
 
 
 def test_tesseract_is_given_nothing_but_pictures():
-    with pytest.raises(OcrError, match="not a PNG"):
+    with pytest.raises(mantis.InputError, match="not a PNG"):
         read_screenshot(b"a-list-of-files.png\n")
