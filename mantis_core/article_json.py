@@ -14,19 +14,11 @@ from mantis_core.tree import MARK_NAMES, Run, Source
 
 _NODE_TYPES = {kind.__name__.lower(): kind for kind in (*get_args(tree.Node), tree.Item)}
 _MARK_BITS = {name: bit for bit, name in MARK_NAMES.items()}
-_VIEWS = [
-    "status",
-    "content_hash",
-    "text_hash",
-    "text",
-    "paragraphs",
-    "blocks",
-    "sections",
-    "links",
-    "images",
-    "tables",
-    "citations",
-]
+_VIEWS = (
+    *("status", "content_hash", "text_hash", "text", "paragraphs", "blocks", "sections"),
+    *("links", "images", "tables", "citations"),
+)
+_SCALARS = frozenset((str, int, float, bool, type(None)))
 _ADDRESSES = Addresses(None, None)
 
 
@@ -46,6 +38,8 @@ def article_to_dict(article: Article) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
+    if type(value) in _SCALARS:
+        return value
     if isinstance(value, list):
         return [_plain(member) for member in value]
     if isinstance(value, Run):
@@ -57,12 +51,13 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Dropped) and value.kind == "hidden":
         # Hidden text is a known way to smuggle instructions, and this form reaches agents.
         value = replace(value, excerpt="")
-    data = {key: _plain(getattr(value, name)) for name, key in _keys(type(value))}
+    kind: type = type(value)
+    data = {key: _plain(getattr(value, name)) for name, key in _keys(kind)}
     if isinstance(value, views.Block):
         data["links"] = _plain(value.links)
         return {key: member for key, member in data.items() if member is not None}
-    name = type(value).__name__.lower()
-    return {"type": name, **data} if _NODE_TYPES.get(name) is type(value) else data
+    name = kind.__name__.lower()
+    return {"type": name, **data} if _NODE_TYPES.get(name) is kind else data
 
 
 def _plain_run(run: Run) -> dict[str, Any]:
@@ -86,7 +81,8 @@ def article_from_dict(data: dict[str, Any]) -> Article:
     try:
         diagnostics = _given(Diagnostics, data.get("diagnostics") or {})
         diagnostics["dropped"] = [Dropped(**_given(Dropped, part)) for part in diagnostics.get("dropped", ())]
-        given = _given(Article, data) | {"tree": _nodes(data["tree"]), "diagnostics": Diagnostics(**diagnostics)}
+        given = _given(Article, data)
+        given.update(tree=_nodes(data["tree"]), diagnostics=Diagnostics(**diagnostics))
         return Article(**given)
     except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise InputError(f"This article is damaged ({error!r})") from error

@@ -7,6 +7,7 @@ from mantis_core.page import Element, text_of
 _CELL_ROLES = frozenset(("cell", "gridcell", "columnheader", "rowheader"))
 _TABLE_ROLES = frozenset(("table", "grid", "treegrid"))
 _SIGNS_OF_LAYOUT = ("table", "h1", "h2", "h3", "blockquote", "form", "article", "nav", "hr")
+_MAX_LABEL_CHARS = 40
 _MAX_CELL_CHARS = 1000
 _MAX_CELL_CHARS_UNDER_HEADERS = 3000
 
@@ -42,18 +43,30 @@ def is_header(cell: Element) -> bool:
     return cell.tag == "th" or cell.get("role") == "columnheader"
 
 
+def _begins_with_labels(rows: list[list[Element]]) -> bool:
+    """Whether a regular grid has a few words above each column."""
+    first = rows[0]
+    if len(rows) < 2 or len(first) < 2 or any(len(row) != len(first) for row in rows):
+        return False
+    if any(next(cell.iterdescendants("table", "a", "img", "h1", "h2"), None) is not None for cell in first):
+        return False
+    return all(0 < len(text_of(cell)) <= _MAX_LABEL_CHARS for cell in first)
+
+
 def holds_data(table: Element, rows: list[list[Element]]) -> bool:
     cells = [cell for row in rows for cell in row]
     if table.get("role") in ("presentation", "none") or not cells:
         return False
     if any(map(is_header, cells)) or table.find("thead") is not None or table.find("caption") is not None:
         return all(len(cell) < 8 or len(text_of(cell)) <= _MAX_CELL_CHARS_UNDER_HEADERS for cell in cells)
-    if len(cells) == 1 or next(table.iterdescendants(*_SIGNS_OF_LAYOUT), None) is not None:
+    if len(cells) == 1:
+        return False
+    is_ruled = table.get("border", "0") != "0" or table.find("colgroup") is not None or table.find("col") is not None
+    if next(table.iterdescendants(*_SIGNS_OF_LAYOUT), None) is not None and not _begins_with_labels(rows):
         return False
     lengths = [len(text_of(cell)) for cell in cells]
     if max(lengths) > _MAX_CELL_CHARS:
         return False
-    is_ruled = table.get("border", "0") != "0" or table.find("colgroup") is not None or table.find("col") is not None
     if is_ruled:
         return True
     filled = iter(lengths)

@@ -22,6 +22,9 @@ class Source(NamedTuple):
     selector: str
 
 
+NO_SOURCE = Source(-1, "")
+
+
 @dataclass(slots=True)
 class Run:
     """A stretch of a line that has one set of marks and one link. Writers nest the marks that runs share."""

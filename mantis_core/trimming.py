@@ -8,7 +8,7 @@ from mantis_core.views import flat_blocks
 
 _WORD = re.compile(r"\w+")
 _BLOCKS_NEAR_THE_TOP = 6
-_BYLINE_LEADS = ([], ["by"], ["von"], ["par"], ["por"], ["written", "by"])
+_BYLINE_LEADS: tuple[list[str], ...] = ([], ["by"], ["von"], ["par"], ["por"], ["written", "by"])
 _MAX_MASTHEAD_CHARS = 400
 
 

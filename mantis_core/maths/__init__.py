@@ -17,10 +17,15 @@ class Formula(NamedTuple):
 
 
 def find_formulas(body: Element) -> dict[Element, Formula | None]:
-    """The outermost element of each formula that has MathML or a TeX script. Drawn copies map to None."""
+    """The outermost element of each formula. Its further drawn copies map to None."""
     formulas: dict[Element, Formula | None] = {}
-    for element in body.iter("math", "script"):
-        if element.tag == "math":
+    for element in body.iter("math", "script", "mjx-container"):
+        if element.tag == "mjx-container":
+            if element.find(".//math") is None:
+                from mantis_core.maths.drawings import drawing_to_tex
+
+                formulas[element] = make_formula(drawing_to_tex(element), element.get("display") in ("true", "block"))
+        elif element.tag == "math":
             outermost, display = _outermost_wrapper(element)
             if outermost not in formulas and (formula := make_formula(_tex_of(element), display)):
                 formulas[outermost] = formula

@@ -11,6 +11,7 @@ _SYMBOL_NAMES = (
     "∬iint ∮oint ∈in ∉notin ⊂subset ⊆subseteq ⊃supset ∪cup ∩cap ∅emptyset ∀forall ∃exists ¬neg ∧wedge ∨vee →to "
     "←leftarrow ↔leftrightarrow ⇒Rightarrow ⇔Leftrightarrow ↦mapsto …ldots ⋯cdots ⋮vdots ∘circ ⊗otimes ⊕oplus "
     "⟨langle ⟩rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ‖Vert ∣mid ⊥perp ∠angle ℏhbar ℓell λlambda ΛLambda ϕphi ϵepsilon "
+    "≪ll ≫gg ≅cong ≃simeq ⊇supseteq ∖setminus ⟹implies ⟺iff ⇐Leftarrow ⋱ddots ∥parallel ⋃bigcup ⋂bigcap ℵaleph "
     "\\backslash"
 )
 _SYMBOLS = (
@@ -20,33 +21,13 @@ _SYMBOLS = (
     | {"−": "-", "′": "'", "∗": "*"}
 )
 _GREEK_WITH_COMMANDS = frozenset("αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ")
-_FUNCTIONS = frozenset(
-    [
-        "sin",
-        "cos",
-        "tan",
-        "cot",
-        "sec",
-        "csc",
-        "sinh",
-        "cosh",
-        "tanh",
-        "arcsin",
-        "arccos",
-        "arctan",
-        "log",
-        "ln",
-        "exp",
-        "lim",
-        "max",
-        "min",
-        "det",
-    ]
-)
+_FUNCTION_NAMES = "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln exp lim max min det"
+_FUNCTIONS = frozenset(_FUNCTION_NAMES.split())
 _ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "overline", "‾": "overline", "→": "vec", "⃗": "vec", "~": "tilde", "˙": "dot"}
 _VARIANTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
 _TAKES_LIMITS = ("\\sum", "\\prod", "\\int", "\\lim", "\\max", "\\min")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+\Z")
+_ITALIC_LETTER = re.compile("[\U0001d434-\U0001d467\U0001d6e2-\U0001d714\u210e]")
 _ONE_TOKEN = re.compile(r"(?:\\[A-Za-z]+|[^\\]|\d+)\Z")
 
 
@@ -59,6 +40,10 @@ def mathml_to_tex(element: Element) -> str:
     if tag in ("annotation", "annotation-xml", "mphantom", "none", "mprescripts"):
         return ""
     parts = [mathml_to_tex(child) for child in element]
+    if tag == "mfrac" and len(parts) == 2 and element.get("linethickness", "").rstrip("pxemt") == "0":
+        return f"{{{parts[0]} \\atop {parts[1]}}}"
+    if tag == "mmultiscripts" and parts:
+        return _with_scripts(element, parts)
     arity, write = _LAYOUTS.get(tag, (0, None))
     if write and len(parts) == arity:
         return write(*parts)
@@ -75,7 +60,8 @@ def mathml_to_tex(element: Element) -> str:
 
 
 def _token(element: Element, tag: str) -> str:
-    text = text_of(element)
+    # Word and MathJax write a variable as a letter of the mathematical italic alphabet.
+    text = _ITALIC_LETTER.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text_of(element))
     if text in _FUNCTIONS:
         return "\\" + text
     variant = _VARIANTS.get(element.get("mathvariant", ""), "mathrm" if tag == "mi" and len(text) > 1 else "")
@@ -111,7 +97,19 @@ def _over(base: str, mark: str) -> str:
 
 
 def _under(base: str, mark: str) -> str:
+    if mark in ("\\_", "⏟"):
+        return f"\\{'underbrace' if mark == '⏟' else 'underline'}{{{base}}}"
     return f"{base}_{{{mark}}}" if base in _TAKES_LIMITS else f"\\underset{{{mark}}}{{{base}}}"
+
+
+def _with_scripts(element: Element, parts: list[str]) -> str:
+    """Pairs of a lower and an upper script follow the base; those after `<mprescripts>` stand before it."""
+    split = next((index for index, child in enumerate(element) if child.tag == "mprescripts"), len(parts))
+    after, before = (
+        "".join(f"{'_^'[index % 2]}{{{part}}}" for index, part in enumerate(scripts) if part)
+        for scripts in (parts[1:split], parts[split + 1 :])
+    )
+    return (before and "{}" + before) + _base(parts[0]) + after
 
 
 def _both(base: str, lower: str, upper: str) -> str:

@@ -11,28 +11,11 @@ from mantis_core.readers.surgery import append_text, hoist_children
 
 _HEAD_TAGS = frozenset(("title", "meta", "link", "base", "style", "script", "template", "noscript"))
 _VOID_TAGS_UNKNOWN_TO_LXML = ("wbr", "source", "embed", "track", "keygen", "bgsound")
-_TAGS_THAT_END_A_PARAGRAPH = tuple(
-    [
-        "article",
-        "aside",
-        "details",
-        "dialog",
-        "figcaption",
-        "figure",
-        "footer",
-        "header",
-        "hgroup",
-        "main",
-        "nav",
-        "search",
-        "section",
-        "summary",
-    ]
+_TAGS_THAT_END_A_PARAGRAPH = (
+    *("article", "aside", "details", "dialog", "figcaption", "figure", "footer", "header", "hgroup", "main", "nav"),
+    *("search", "section", "summary"),
 )
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
-# lxml lets these through from the parser, but refuses them when text is moved.
-_CONTROL_BYTES = bytes((*range(1, 9), 11, 12, *range(14, 32)))
-_CONTROLS_AS_SPACES = bytes.maketrans(_CONTROL_BYTES, b" " * len(_CONTROL_BYTES))
 
 
 def parse(text: str) -> tuple[Element, Element]:
@@ -63,7 +46,7 @@ def _parse_once(text: str) -> tuple[Element, list[str]]:
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
-    root = etree.fromstring(data.translate(_CONTROLS_AS_SPACES) or b" ", parser)
+    root = etree.fromstring(data or b" ", parser)
     errors = [error.message for error in parser.error_log]
     if any("depth" in message for message in errors):
         raise too_deep()

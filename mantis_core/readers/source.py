@@ -20,6 +20,8 @@ _MISSING_PARENTS = {
     **dict.fromkeys(("tr", "tbody", "thead", "tfoot", "caption", "colgroup", "col"), "<table>"),
     **dict.fromkeys(("td", "th"), "<table><tr>"),
 }
+_OVERFLOW_OF_A_CELL = re.compile(r"""(?<=[^>])<span\s+style=['"]display:none['"]>""")
+"""Excel hides the end of a text that is wider than its column. It is still the cell's value."""
 _CLOSED_SHADOW_ROOT = re.compile(r"""(<template\b[^<>]*\sshadowrootmode=["']?)closed""", re.IGNORECASE)
 
 
@@ -57,6 +59,8 @@ def read_source(html: str | bytes) -> Source:
         url = found[1] if (found := _SOURCE_URL.search(header[1])) else None
     else:
         header = None
+    if "Excel.Sheet" in text[:_SNIFFED_CHARACTERS]:
+        text = _OVERFLOW_OF_A_CELL.sub("<span>", text)
     # A browser throws away the tags of rows and cells that have no table. Orphan list items need no such help.
     first = _FIRST_TAG.match(text)
     if first and (parents := _MISSING_PARENTS.get(first[1].lower())):

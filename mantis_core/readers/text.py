@@ -1,17 +1,25 @@
 """Plain prose and Markdown, as HTML for the static reader."""
 
+import re
 from collections.abc import Sequence
 from html import escape
+from textwrap import dedent
 from typing import Any
 
 from mantis_core.limits import require_size
+from mantis_core.typewriting import reads_as_code
+
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+_INDENTED_LINE = re.compile(r"\n[ \t]+\S")
 
 
 def prose_as_html(text: str) -> str:
-    """A blank line ends a paragraph, and every other line end stays one."""
+    """Every line stays a line, with its indentation. A blank line ends a paragraph, except in code."""
     require_size(len(text))
-    lines = "\n".join(text.splitlines())
-    return f'<div style="white-space:pre-line">{escape(lines, quote=False)}</div>'
+    lines = dedent("\n".join(_TERMINAL_CODE.sub("", text.removeprefix("\ufeff")).splitlines())).strip("\n")
+    if _INDENTED_LINE.search(lines) and reads_as_code(lines):
+        return f"<pre>{escape(lines, quote=False)}</pre>"
+    return f'<div style="white-space:pre-wrap">{escape(lines, quote=False)}</div>'
 
 
 def markdown_as_html(text: str) -> str:

@@ -1,6 +1,7 @@
 """The absolute addresses of links and pictures."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import unquote, urljoin, urlsplit
 
 from mantis_core.page import Element
@@ -46,22 +47,31 @@ class Addresses:
         page, mark, name = reference.partition("#")
         return unquote(name) if mark and (not page or not self._page or page == self._page) else None
 
-    def picture(self, image: Element, shown: str | None) -> str | None:
+    def picture(self, image: Element, attributes: dict[str, str], shown: str | None) -> str | None:
         """The real address of an `<img>`, behind any placeholder. `shown` is the one that a browser chose."""
-        source = image.get("src", "").strip()
-        attributes = image.attrib
-        lazy = [value for name, value in attributes.items() if _LAZY_SOURCE.match(name) and _is_address(value)]
-        lazy += [_largest(value) for name, value in attributes.items() if name.endswith("-srcset")]
-        offered = [shown or "", source, _largest(attributes.get("srcset", ""))]
-        parent = image.getparent()
-        if parent is not None and parent.tag == "picture":
-            offered += [_largest(s.get("srcset") or s.get("data-srcset") or "") for s in parent.iter("source")]
-        fallback = image.getnext()
-        if fallback is not None and fallback.tag == "noscript":
-            offered += [twin.get("src", "") for twin in fallback.iter("img")]
-        real = [address for address in lazy + offered if address and not address.startswith("data:")]
-        chosen = next((address for address in real if not _PLACEHOLDER.search(address)), real[0] if real else None)
-        return self.resolve(chosen) if chosen else None
+        fallback = None
+        for address in _offered(image, attributes, shown):
+            if address and not address.startswith("data:"):
+                if not _PLACEHOLDER.search(address):
+                    return self.resolve(address)
+                fallback = fallback or address
+        return self.resolve(fallback) if fallback else None
+
+
+def _offered(image: Element, attributes: dict[str, str], shown: str | None) -> Iterator[str | None]:
+    """The addresses that a picture may have, the most trusted first."""
+    waiting = [(name, value) for name, value in attributes.items() if name.startswith("data-")]
+    yield from (value for name, value in waiting if _LAZY_SOURCE.match(name) and _is_address(value))
+    yield from (_largest(value) for name, value in waiting if name.endswith("srcset"))
+    yield shown
+    yield attributes.get("src", "").strip()
+    yield _largest(attributes.get("srcset", ""))
+    parent = image.getparent()
+    if parent is not None and parent.tag == "picture":
+        yield from (_largest(s.get("srcset") or s.get("data-srcset") or "") for s in parent.iter("source"))
+    for twin in (image.getnext(), image.getprevious()):
+        if twin is not None and twin.tag == "noscript":
+            yield from (picture.get("src") for picture in twin.iter("img"))
 
 
 def _is_address(value: str) -> bool:

@@ -1,6 +1,5 @@
 """The walk that turns elements into blocks. It knows text, marks and spacing; rules handle everything else."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,14 +12,15 @@ from mantis_core.page import Element, Page
 from mantis_core.selectors import Locator
 from mantis_core.structure.addresses import Addresses
 from mantis_core.structure.flow import Flow, Style
-from mantis_core.structure.grouping import group_blocks
+from mantis_core.structure.grouping import as_one_line, group_blocks
 from mantis_core.structure.notebook import Notebook
-from mantis_core.tree import Math, Node, Run, Source
+from mantis_core.structure.spacing import is_set_apart, stand_apart
+from mantis_core.tree import NO_SOURCE, Math, Node, Run, Source
 
 Handler = Callable[["Builder", Element, Flow, Style], bool]
 """Converts an element and returns True, or returns False to leave it to the next rule."""
 
-_TAG_MARKS = {
+TAG_MARKS = {
     **dict.fromkeys(("b", "strong"), tree.STRONG),
     **dict.fromkeys(("i", "em", "cite", "dfn", "var"), tree.EMPHASIS),
     **dict.fromkeys(("s", "del", "strike"), tree.STRIKE),
@@ -36,19 +36,21 @@ _LOOK_MARKS = (
     (L.SUBSCRIPT, tree.SUBSCRIPT),
 )
 _RESTYLES = L.TEXT_STYLE | L.WHITE_SPACE
-_MONOSPACE_LINES = L.BLOCK | L.MONOSPACE | L.KEEPS_SPACES
+_BLOCK_OR_BOX = L.BLOCK | L.BOX
 _ALWAYS_BLOCKS = frozenset(("p", "tr", "blockquote", "section", "article", "figcaption", "dd"))
-_MAY_BE_STYLED_AS_BOXES = frozenset(("span", "a", "time", "label", "small"))
+_CLOSING_PUNCTUATION = tuple(".,;:!?)")
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """Tried in this order: class, ARIA role, tag."""
+    """Tried in this order. All are look-ups by name, so a further rule costs the other elements nothing."""
 
-    by_class: tuple[tuple[re.Pattern[str], Handler], ...]
+    by_class: dict[str, Handler]
+    by_attribute: dict[str, Handler]
     by_role: dict[str, Handler]
     by_tag: dict[str, Handler]
-    monospace_block: Handler
+    by_font: Handler
+    """Tried only on a page that sets some text in a fixed-width font."""
 
 
 class Builder:
@@ -68,13 +70,19 @@ class Builder:
         self.options = options
         self.addresses = Addresses(page.base_url, page.url)
         self.notebook = Notebook(page.body)
+        self.code_labels: dict[Element, str] = {}
+        """The language that a toolbar gave a code block."""
+        self.typewritten_prose: set[Element] = set()
+        """Elements in a fixed-width font that turned out not to be code."""
+        self.numbers = dict(zip(layout.looks, range(len(layout.looks)), strict=True))
         self._locator = locator
         self._rules = rules
+        self._named_attributes = frozenset(("role", *rules.by_attribute))
         self._class_handlers: dict[str, list[Handler]] = {}
-        self._numbers = dict(zip(layout.looks, range(len(layout.looks)), strict=True))
+        self._has_monospace = any(look & L.MONOSPACE for look in set(kept.values()))
 
     def source_of(self, element: Element) -> Source:
-        return Source(self._numbers.get(element, -1), self._locator.selector(element))
+        return Source(self.numbers.get(element, -1), self._locator.selector(element))
 
     def flow_in(self, element: Element, style: Style) -> Flow:
         """An element's content as a flow of its own, with its list items not yet grouped."""
@@ -86,63 +94,84 @@ class Builder:
     def blocks_in(self, element: Element, style: Style) -> list[Node]:
         return group_blocks(self.flow_in(element, style).blocks, style.depth)
 
+    def runs_in(self, element: Element, style: Style) -> list[Run]:
+        """An element's content for a place that can hold no blocks."""
+        flow = Flow(element, lambda _: NO_SOURCE)
+        self.add_children(element, flow, style)
+        flow.end_paragraph()
+        return as_one_line(group_blocks(flow.blocks, style.depth))
+
     def add_children(self, element: Element, flow: Flow, style: Style) -> None:
         looks = self.looks
         shows_text = not looks.get(element, 0) & L.MUTE
+        # Half of all text is the white space between tags, which is not worth a call.
         if shows_text and (text := element.text):
-            flow.text(text, style)
+            if text.isspace() and not style.white_space:
+                flow.wants_space = True
+            else:
+                flow.text(text, style)
         touching = None
         for child in element:
             look = looks.get(child)
             if look is not None:
-                if touching is not None and flow.last_character and self._are_boxes(touching, child, flow):
-                    flow.space()
-                self.add_element(child, look, flow, style)
+                if touching is not None and flow.in_paragraph and stand_apart(touching, child, flow, self.page):
+                    flow.wants_space = True
+                self._add_element(child, look, flow, style)
                 touching = child
             if text := child.tail:
                 touching = None
-                if shows_text:
+                if text.isspace() and not style.white_space:
+                    flow.wants_space = True
+                elif shows_text:
                     flow.text(text, style)
 
-    def add_element(self, element: Element, look: int, flow: Flow, style: Style) -> None:
+    def _add_element(self, element: Element, look: int, flow: Flow, style: Style) -> None:
         tag: str = element.tag  # type: ignore[assignment]
         if self.layout.formulas and (formula := self.layout.formulas.get(element)):
             if not look & L.MUTE:
                 self.add_formula(formula, element, flow, style)
             return
-        outer_style = style
-        if look & _RESTYLES or tag in _TAG_MARKS:
+        if look & _RESTYLES or tag in TAG_MARKS:
             style = self.restyle(element, look, style)
         rules = self._rules
         if attributes := element.keys():
             if "class" in attributes:
-                for by_class in self._handlers_for(element.get("class", "")):
-                    if by_class(self, element, flow, style):
+                classes = element.get("class", "")
+                handlers = self._class_handlers.get(classes)
+                if handlers is None:
+                    handlers = self._class_handlers[classes] = [*filter(None, map(rules.by_class.get, classes.split()))]
+                for handler in handlers:
+                    if handler(self, element, flow, style):
                         return
-            by_role = rules.by_role.get(element.get("role", "")) if "role" in attributes else None
-            if by_role and by_role(self, element, flow, style):
-                return
+            if not self._named_attributes.isdisjoint(attributes):
+                for named in (*map(rules.by_attribute.get, attributes), rules.by_role.get(element.get("role", ""))):
+                    if named and named(self, element, flow, style):
+                        return
         by_tag = rules.by_tag.get(tag)
         if by_tag and by_tag(self, element, flow, style):
             return
-        is_listing = look & _MONOSPACE_LINES == _MONOSPACE_LINES
-        if not (is_listing and rules.monospace_block(self, element, flow, outer_style)):
+        if self._has_monospace and rules.by_font(self, element, flow, style):
+            return
+        if look & _BLOCK_OR_BOX:
             self.add_plain(element, look, flow, style)
+        else:
+            self.add_children(element, flow, style)
 
     def add_plain(self, element: Element, look: int, flow: Flow, style: Style) -> None:
         """Adds an element's content with no meaning but its spacing."""
         if look & L.BLOCK or (look & L.BOX and element.tag in _ALWAYS_BLOCKS):
-            flow.end_paragraph()
+            if flow.in_paragraph:
+                flow.end_paragraph()
             outer, flow.element = flow.element, element
             self.add_children(element, flow, style)
-            flow.end_paragraph()
+            if flow.in_paragraph:
+                flow.end_paragraph()
             flow.element = outer
-        elif look & L.BOX and (len(element) or len(element.text or "") > 1) and element.tag not in _TAG_MARKS:
-            # A box of one letter is a drop cap or a step of an animation, not a word.
-            flow.space()
+        elif look & L.BOX and element.tag not in TAG_MARKS and is_set_apart(element):
+            flow.wants_space = True
             self.add_children(element, flow, style)
-            if not (element.tail or " ").startswith(tuple(".,;:!?)")):
-                flow.space()
+            if not (element.tail or " ").startswith(_CLOSING_PUNCTUATION):
+                flow.wants_space = True
         else:
             self.add_children(element, flow, style)
 
@@ -153,11 +182,10 @@ class Builder:
             flow.atom(Run(formula.tex, style.marks & ~tree.CODE, style.href, "math"))
 
     def restyle(self, element: Element, look: int, style: Style) -> Style:
-        marks, href, keeps_lines, in_monospace, depth = style
-        tag_mark = _TAG_MARKS.get(element.tag, 0)  # type: ignore[arg-type]
-        marks |= tag_mark
+        tag_mark = TAG_MARKS.get(element.tag, 0)  # type: ignore[arg-type]
+        marks, white_space, in_monospace = style.marks | tag_mark, style.white_space, style.in_monospace
         if look & L.WHITE_SPACE:
-            keeps_lines = bool(look & L.KEEPS_LINES)
+            white_space = look & (L.KEEPS_LINES | L.KEEPS_SPACES)
         if look & L.TEXT_STYLE:
             # The font that a site's sheet gives a whole block is design, not emphasis.
             if not look & L.BLOCK or self.page.is_fragment or "font" in element.get("style", ""):
@@ -168,33 +196,10 @@ class Builder:
                     marks &= ~tree.STRONG
                 if look & L.NOT_ITALIC and (tag_mark != tree.EMPHASIS or "font-style" in element.get("style", "")):
                     marks &= ~tree.EMPHASIS
-            if look & L.MONOSPACE and look & L.BLOCK:
+            if look & L.MONOSPACE and (look & L.BLOCK or element in self.typewritten_prose):
                 in_monospace = True
             elif look & L.MONOSPACE and not in_monospace:
                 marks |= tree.CODE
             elif look & L.PROPORTIONAL:
                 in_monospace = False
-        return Style(marks, href, keeps_lines, in_monospace, depth)
-
-    def _handlers_for(self, classes: str) -> list[Handler]:
-        handlers = self._class_handlers.get(classes)
-        if handlers is None:
-            handlers = [handler for pattern, handler in self._rules.by_class if pattern.search(classes)]
-            self._class_handlers[classes] = handlers
-        return handlers
-
-    def _are_boxes(self, before: Element, after: Element, flow: Flow) -> bool:
-        """Whether two touching elements are surely set apart by a style sheet that isn't here."""
-        first = (after.text or "")[:1] if not len(after) else next(after.itertext(), "")[:1]
-        last = flow.last_character
-        if before.tag == "a" and after.tag == "a" and before.get("href") != after.get("href"):
-            return last.isalnum() and first.isalnum() and last.isascii() and self.page.lacks_styles
-        if not self.page.lacks_styles or before.tag not in _MAY_BE_STYLED_AS_BOXES or self.page.is_fragment:
-            return False
-        if after.tag not in _MAY_BE_STYLED_AS_BOXES or not (before.get("class") or after.get("class")):
-            return False
-        if next(before.iterancestors("code", "pre"), None) is not None or len(before.text or "  ") < 2:
-            return False
-        return (first.isupper() and not last.isupper() and last not in "(['\"“‘-/") or (
-            last.isalnum() and first.isalnum() and last.isdigit() != first.isdigit()
-        )
+        return Style(marks, style.href, white_space, in_monospace, style.depth)

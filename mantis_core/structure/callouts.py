@@ -2,39 +2,74 @@
 
 import re
 
+from mantis_core import look as L
 from mantis_core import tree
-from mantis_core.page import Element
+from mantis_core.page import Element, text_of
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Flow, Style
-from mantis_core.structure.grouping import MAX_DEPTH, with_marks
-from mantis_core.tree import Paragraph, Quote, plain_text
+from mantis_core.structure.grouping import MAX_DEPTH
+from mantis_core.structure.runs import with_marks
+from mantis_core.tree import Node, Paragraph, Quote, Run, plain_text
 
-CALLOUT_CLASS = re.compile(
-    r"(?:^|\s)(?:markdown-alert|(?:theme-)?admonition|callout|notecard|custom-block|starlight-aside"
-    r"|confluence-information-macro|alert(?=.*\balert-(?:info|warning|danger|success|note)))(?:$|\s)"
+BOX_CLASSES = (
+    *("markdown-alert", "admonition", "theme-admonition", "admonitionblock", "callout", "notecard", "custom-block"),
+    *("starlight-aside", "confluence-information-macro", "notion-callout-block"),
+)
+KIND_CLASSES = (
+    *("note", "tip", "warning", "caution", "important", "danger", "info", "notice", "hint"),
+    *("alert-info", "alert-warning", "alert-danger", "alert-success", "alert-note"),
 )
 _KINDS = {
     **dict.fromkeys(("tip", "hint", "success"), "tip"),
     **dict.fromkeys(("warning", "warn", "attention"), "warning"),
     **dict.fromkeys(("caution", "danger", "error"), "caution"),
     "important": "important",
-    "note": "note",
 }
+_NOTE_WORDS = frozenset(("note", "info", "information", "notice", "admonition"))
+_KIND_ATTRIBUTES = ("class", "data-callout", "data-callout-type", "data-panel-type")
 _TITLE_CLASS = re.compile(r"title|heading|header", re.IGNORECASE)
-_BOX_TAGS = frozenset(("div", "aside", "section", "blockquote", "figure", "p"))
+_BOX_TAGS = frozenset(("div", "aside", "section", "blockquote", "figure", "p", "details"))
+_MAX_CHARS_BY_KIND_ALONE = 1500
+_MAX_ICON_CHARS = 2
 
 
 def callout(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     if element.tag not in _BOX_TAGS or style.depth >= MAX_DEPTH:
         return False
-    words = re.split(r"[^a-z]+", f"{element.get('class')} {element.get('data-callout', '')}".lower())
-    kind = next((_KINDS[word] for word in words if word in _KINDS), "note")
-    children = builder.blocks_in(element, style._replace(depth=style.depth + 1))
-    if len(children) > 1 and isinstance(title := children[0], Paragraph):
-        if plain_text(title.runs).lower().rstrip(":") == kind:
-            del children[0]
-        elif len(element) and _TITLE_CLASS.search(element[0].get("class", "")):
-            title.runs = with_marks(title.runs, add=tree.STRONG)
-    if children:
+    words = re.split(r"[^a-z]+", " ".join(element.get(name, "") for name in _KIND_ATTRIBUTES).lower())
+    kind = next((_KINDS[word] for word in words if word in _KINDS), None if _NOTE_WORDS.isdisjoint(words) else "note")
+    # AsciiDoc sets the label and the text side by side in a table.
+    is_row = "admonitionblock" in words and len(element) == 1
+    children = builder.blocks_in(element[0] if is_row else element, style.deeper(1))
+    if len(children) > 1 and isinstance(children[0], Paragraph):
+        children = _with_title(children[0], children[1:], kind, element)
+    if len(children) == 1 and isinstance(children[0], Quote) and children[0].callout:
+        flow.add(children[0])
+    elif children:
         flow.add(Quote(children, builder.source_of(element), kind))
     return True
+
+
+def callout_by_kind(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """A class such as `note` also names comments, tooltips and whole pages. A callout is short prose."""
+    if element.tag not in _BOX_TAGS or element.tag == "p" or not builder.looks[element] & L.BLOCK:
+        return False
+    if element.tag != "details" and len(names := element.get("class", "").split()) > 3:
+        return False
+    text = text_of(element)
+    is_prose = 0 < len(text) <= _MAX_CHARS_BY_KIND_ALONE and next(element.iter("h1", "h2", "time"), None) is None
+    if element.tag == "div" and "alert" not in names:
+        is_prose = is_prose and text.lower().startswith(KIND_CLASSES)
+    return is_prose and callout(builder, element, flow, style)
+
+
+def _with_title(title: Paragraph, rest: list[Node], kind: str | None, box: Element) -> list[Node]:
+    label = plain_text(title.runs)
+    if label.lower().rstrip(":") == kind:
+        return rest
+    if 0 < len(label) <= _MAX_ICON_CHARS and not label.isalnum() and isinstance(rest[0], Paragraph):
+        rest[0].runs = [*title.runs, Run(" "), *rest[0].runs]
+        return rest
+    if len(box) and _TITLE_CLASS.search(box[0].get("class", "")):
+        title.runs = with_marks(title.runs, add=tree.STRONG)
+    return [title, *rest]

@@ -1,149 +1,125 @@
-"""Code blocks, ready to run: exact lines, and nothing of the gutter or the toolbar."""
+"""Code blocks that their markup names: `<pre>`, lines of `<code>`, editors, and tables with a gutter."""
 
 import re
 
 from mantis_core import look as L
 from mantis_core.page import Element, text_of
 from mantis_core.structure.builder import Builder
-from mantis_core.structure.flow import Flow, Style, printable
+from mantis_core.structure.code_text import code_text
+from mantis_core.structure.flow import Flow, Style
 from mantis_core.structure.languages import language_of
+from mantis_core.structure.toolbars import MAX_TOOLBAR_CHARS, NUMBERS, ClassRole, class_role, strip_toolbars
 from mantis_core.tree import Code
 
-EDITOR_CLASS = re.compile(r"(?:^|\s)(?:cm-content|CodeMirror-code|ql-code-block-container|ace_text-layer)(?:$|\s)")
-_GUTTER_CLASS = re.compile(
-    r"gutter|line-?n(?:o|os|um|umber|umbers|r)(?:-rows|div)?(?:$|[\s_])|linenumber|blob-num|ln-numbers"
-    r"|(?:^|\s)(?:ln|lnt|gl)(?:$|\s)",
-    re.IGNORECASE,
+EDITOR_CLASSES = frozenset(
+    ("cm-content", "CodeMirror-code", "ql-code-block-container", "ace_text-layer", "enlighter", "react-code-lines")
 )
-_TOOLBAR_CLASS = re.compile(r"copy-?(?:button|btn|code)|toolbar|clipboard-(?:button|btn)", re.IGNORECASE)
-_LINE_CLASS = re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|highlight-line)(?:$|\s)")
-_NUMBERS = re.compile(r"[\d\s.:|]*\Z")
-_LINE_TAGS = frozenset(("div", "p", "li", "tr", "pre"))
-_MAX_TOOLBAR_CHARS = 60
+_TOP = re.compile(r"top:\s*(\d{1,9})")
+
+
+def remove_toolbars(builder: Builder) -> None:
+    """Runs before the walk, which would meet a toolbar before the code that shows it to be one."""
+    for block in builder.page.body.iter("pre"):
+        if block in builder.looks:
+            inner = _inner_listing(builder, block)
+            if language := strip_toolbars(block if inner is None else inner, builder.looks):
+                builder.code_labels[block] = language
+
+
+def _inner_listing(builder: Builder, block: Element) -> Element | None:
+    """The code within a `<pre>` that also holds a header."""
+    if block.find("div") is None or (block.text or "").strip():
+        return None
+    inner = [
+        part
+        for part in block.iter("code", "div")
+        if part in builder.looks
+        and (part.tag == "code" or not EDITOR_CLASSES.isdisjoint(part.get("class", "").split()))
+    ]
+    if len(inner) != 1 or (inner[0].tail or "").strip() or (inner[0].getparent().text or "").strip():  # type: ignore[union-attr]
+        return None
+    if any(class_role(part.get("class", "")) is ClassRole.LINE for part in inner[0].iterancestors("div")):
+        return None
+    is_ours = len(text_of(block)) - len(text_of(inner[0])) <= MAX_TOOLBAR_CHARS
+    return inner[0] if is_ours or inner[0].tag == "div" else None
 
 
 def code_block(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
-    add_code(builder, element, _code_holders(builder, element), flow)
+    inner = _inner_listing(builder, element) if element.tag == "pre" else None
+    text = code_text([element if inner is None else inner], builder.looks)
+    if inner is not None:
+        # What is left of the header, such as a file's name, goes above the code.
+        del builder.looks[inner]
+        builder.add_plain(element, L.BLOCK, flow, Style(depth=style.depth))
+    language = language_of(element if inner is None else inner) or builder.code_labels.get(element)
+    if text.strip() or (builder.page.is_fragment and not element.keys()):
+        flow.add(Code(text, language, builder.source_of(element)))
+    return True
+
+
+def placed_lines(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """Monaco's lines stand in the order in which they scrolled into view."""
+    lines = sorted(element, key=lambda line: int(top[1]) if (top := _TOP.search(line.get("style", ""))) else 0)
+    add_code(builder, element, [line for line in lines if line in builder.looks], flow)
+    return True
+
+
+def sibling_lines(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """Lines of one class with nothing around them, as Slack's editor writes code."""
+    lines = [element]
+    for sibling in element.itersiblings():
+        if sibling.get("class") != element.get("class") or sibling not in builder.looks:
+            break
+        lines.append(sibling)
+    add_code(builder, element, lines, flow)
+    for line in lines:
+        del builder.looks[line]
     return True
 
 
 def code_element(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     """A `<code>` that is laid out as lines is a block, even with no `<pre>` around it."""
     look = builder.looks[element]
-    if look & (L.BLOCK | L.KEEPS_SPACES) or (len(element) and element.find("br") is not None):
-        lines = _Lines(builder, keeps_source_lines=bool(look & (L.BLOCK | L.KEEPS_LINES)))
-        lines.add_content(element)
-        if look & L.BLOCK or "\n" in lines.text().strip():
-            flow.add(Code(lines.text(), language_of(element), builder.source_of(element)))
-            return True
-    return False
-
-
-def code_table(builder: Builder, table: Element, rows: list[list[Element]], flow: Flow) -> bool:
-    """A table whose first column holds only line numbers is a code block."""
-    if not rows or any(len(row) != 2 or not _NUMBERS.match(text_of(row[0])) for row in rows):
+    if not len(element) and not look & L.BLOCK and "\n" not in (element.text or ""):
         return False
-    number_cell, code_cell = rows[0]
-    beside_pre = len(rows) == 1 and code_cell.find(".//pre") is not None and bool(text_of(number_cell))
-    if not beside_pre and not _GUTTER_CLASS.search(number_cell.get("class", "")):
+    has_breaks = element.find(".//br") is not None
+    keeps_lines = bool(look & (L.BLOCK | L.KEEPS_LINES)) or (not has_breaks and _stands_alone(element))
+    if not keeps_lines and not has_breaks and element.find("div") is None:
         return False
-    listing = code_cell.find(".//pre") if len(rows) == 1 else None
-    add_code(builder, table if listing is None else listing, [row[1] for row in rows], flow)
+    text = code_text([element], builder.looks, keeps_lines)
+    if not text.strip() or not (look & L.BLOCK or "\n" in text.strip()):
+        return False
+    flow.add(Code(text, language_of(element), builder.source_of(element)))
     return True
 
 
-def add_code(builder: Builder, element: Element, holders: list[Element], flow: Flow) -> None:
-    lines = _Lines(builder, keeps_source_lines=True)
-    for holder in holders:
-        lines.add_line(holder)
-    text = lines.text()
-    if text.strip() or (builder.page.is_fragment and not element.keys()):
-        flow.add(Code(text, language_of(element), builder.source_of(element)))
+def _stands_alone(code: Element) -> bool:
+    parent = code.getparent()
+    if parent is None or code.getprevious() is not None or code.getnext() is not None:
+        return False
+    if (parent.text or "").strip() or (code.tail or "").strip():
+        return False
+    return parent.tag in ("div", "figure", "body") or language_of(code) is not None
 
 
-def _code_holders(builder: Builder, block: Element) -> list[Element]:
-    """The block itself, or only its `<code>` where the rest is a toolbar of a few words."""
-    if block.find("div") is None or (block.text or "").strip():
-        return [block]
-    inner = [e for e in block.iter("code", "div") if e.tag == "code" or EDITOR_CLASS.search(e.get("class", ""))]
-    inner = [element for element in inner if element in builder.looks]
-    if len(inner) == 1 and len(text_of(block)) - len(text_of(inner[0])) <= _MAX_TOOLBAR_CHARS:
-        return inner
-    return [block]
+def code_table(builder: Builder, table: Element, rows: list[list[Element]], flow: Flow, style: Style) -> bool:
+    """A table whose first columns hold only line numbers is a code block. A row above them may name the file."""
+    title = rows[0] if len(rows) > 1 and len(rows[0]) == 1 else []
+    rows = rows[len(title) :]
+    if not rows or not 2 <= len(rows[0]) <= 3:
+        return False
+    gutter, listing = rows[0][0], rows[0][-1].find(".//pre") if len(rows) == 1 else None
+    if class_role(gutter.get("class", "")) is not ClassRole.GUTTER and (listing is None or not text_of(gutter)):
+        return False
+    if not all(row and all(NUMBERS.match(text_of(cell)) for cell in row[:-1]) for row in rows):
+        return False
+    for cell in title:
+        builder.add_plain(cell, L.BLOCK, flow, style)
+    add_code(builder, table if listing is None else listing, [row[-1] for row in rows], flow)
+    return True
 
 
-class _Lines:
-    """The text of code. A line element ends its line unless a newline beside it already does."""
-
-    def __init__(self, builder: Builder, keeps_source_lines: bool) -> None:
-        self._looks = builder.looks
-        self._keeps_source_lines = keeps_source_lines
-        self._parts: list[str] = []
-        self._at_line_start = True
-        self._line_just_ended = False
-
-    def text(self) -> str:
-        text = "".join(self._parts).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
-        return printable(text).strip("\n")
-
-    def add_line(self, element: Element) -> None:
-        self._end_line()
-        written = len(self._parts)
-        self.add_content(element)
-        if len(self._parts) == written:
-            self._write("\n")
-        self._end_line()
-
-    def add_content(self, element: Element) -> None:
-        shows_text = not self._looks.get(element, 0) & L.MUTE
-        if element.text and shows_text:
-            self._add_text(element.text)
-        for child in element:
-            if child in self._looks:
-                self._add_element(child)
-            if child.tail and shows_text:
-                self._add_text(child.tail)
-
-    def _add_element(self, element: Element) -> None:
-        tag, look, classes = element.tag, self._looks[element], element.get("class", "")
-        if tag == "br":
-            self._write("\n")
-        elif (
-            tag == "button"
-            or (look & L.UNSELECTABLE and _NUMBERS.match(text_of(element)) and text_of(element))
-            or len(classes) > 1
-            and _is_decoration(element, classes)
-        ):
-            return
-        elif tag in _LINE_TAGS or (look & L.BLOCK and tag == "span") or self._is_line(element, classes):
-            self.add_line(element)
-        else:
-            self.add_content(element)
-
-    def _is_line(self, element: Element, classes: str) -> bool:
-        return "line" in classes and not element.tail and bool(_LINE_CLASS.search(classes))
-
-    def _add_text(self, text: str) -> None:
-        if not self._keeps_source_lines:
-            text = text.replace("\n", "" if self._at_line_start else " ")
-        elif self._line_just_ended:
-            text = text.removeprefix("\n")
-        if text:
-            self._write(text)
-        self._line_just_ended = False
-
-    def _write(self, text: str) -> None:
-        self._parts.append(text)
-        self._at_line_start = text[-1] == "\n"
-        self._line_just_ended = False
-
-    def _end_line(self) -> None:
-        if not self._at_line_start:
-            self._write("\n")
-            self._line_just_ended = True
-
-
-def _is_decoration(element: Element, classes: str) -> bool:
-    if _GUTTER_CLASS.search(classes):
-        return bool(_NUMBERS.match(text_of(element))) and element.tag != "code"
-    return bool(_TOOLBAR_CLASS.search(classes)) and len(text_of(element)) <= _MAX_TOOLBAR_CHARS
+def add_code(builder: Builder, element: Element, lines: list[Element], flow: Flow) -> None:
+    text = code_text(lines, builder.looks)
+    if text.strip():
+        flow.add(Code(text, language_of(element) or builder.code_labels.get(element), builder.source_of(element)))

@@ -3,31 +3,41 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from mantis_core import look as L
 from mantis_core.page import Element
 from mantis_core.tree import Item, Node, Paragraph, Run, Source
 
 # Joiners and direction marks stay: they are part of the spelling. Tag characters stay only in a flag emoji.
+# The two private characters are how Google Docs brackets a code block.
 _UNPRINTED = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u200b\u2060\ufeff]+"
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u034f\u200b\u2060\uec02\uec03\ufeff]+"
     "|(?<![\U0001f3f4\U000e0000-\U000e007f])[\U000e0000-\U000e007f]+"
 )
+_TAB_WIDTH = 4
 
 
-class Style(NamedTuple):
-    """What an element's text inherits."""
+@dataclass(slots=True)
+class Style:
+    """What an element's text inherits. It is never changed; it is not frozen because that is slow to make."""
 
     marks: int = 0
     href: str | None = None
-    keeps_lines: bool = False
+    white_space: int = 0
+    """`KEEPS_LINES` and `KEEPS_SPACES`."""
     in_monospace: bool = False
     """A whole block is set in a fixed-width font, which then doesn't signal code."""
     depth: int = 0
     """Levels of Markdown containers around it."""
 
+    def marked(self, marks: int) -> "Style":
+        return Style(self.marks | marks, self.href, self.white_space, self.in_monospace, self.depth)
 
-PLAIN = Style()
+    def linked(self, href: str | None) -> "Style":
+        return Style(self.marks, href, self.white_space, self.in_monospace, self.depth)
+
+    def deeper(self, levels: int) -> "Style":
+        return Style(self.marks, self.href, self.white_space, self.in_monospace, self.depth + levels)
 
 
 @dataclass(slots=True)
@@ -49,97 +59,114 @@ def printable(text: str) -> str:
 
 
 class Flow:
+    __slots__ = (
+        *("blocks", "element", "checked", "in_paragraph", "wants_space"),
+        *("_source_of", "_runs", "_parts", "_marks", "_href", "_break", "_indent"),
+    )
+
     def __init__(self, element: Element, source_of: Callable[[Element], Source]) -> None:
         self.blocks: list[Node | Entry] = []
         self.element = element
         """The block element whose text is being gathered."""
         self.checked: bool | None = None
+        self.in_paragraph = False
+        self.wants_space = False
         self._source_of = source_of
         self._runs: list[Run] = []
         self._parts: list[str] = []
         self._marks = 0
         self._href: str | None = None
-        self._space = False
         self._break = False
-        self._started = False
+        self._indent = 0
 
     @property
     def is_empty(self) -> bool:
-        return not self._started and not self.blocks
+        return not self.in_paragraph and not self.blocks
 
     @property
     def last_character(self) -> str:
         """The character that the next text would touch, if any."""
-        return self._parts[-1][-1] if self._parts and not self._space and not self._break else ""
+        return self._parts[-1][-1] if self._parts and not self.wants_space and not self._break else ""
 
     def text(self, text: str, style: Style) -> None:
-        if style.keeps_lines and "\n" in text:
-            for number, line in enumerate(text.split("\n")):
-                if number:
-                    self.line_break()
-                self.text(line, style)
+        if style.white_space and "\n" in text:
+            self._lines(text, style)
             return
-        words = " ".join(text.split())
-        if not words.isprintable():
-            text = printable(text)
-            words = " ".join(text.split())
+        words = text.strip()
+        if not words.isprintable() or "  " in words:
+            words = " ".join(words.split())
+            if not words.isprintable():
+                text = printable(text)
+                words = " ".join(text.split())
         if not words:
-            self._space = self._space or bool(text)
+            self.wants_space = self.wants_space or bool(text)
             return
         marks, href = style.marks, style.href
-        if self._started:
-            self._separate(marks, href, text[0].isspace())
-        self._started = True
-        self._write(words, marks, href)
-        self._space = text[-1].isspace()
+        if not self.in_paragraph:
+            self.in_paragraph = True
+            self._marks, self._href = marks, href
+        else:
+            if self._break or self.wants_space or text[0].isspace():
+                self._separate(marks, href)
+            if marks != self._marks or href != self._href:
+                self._begin_run(marks, href)
+        self._parts.append(words)
+        self.wants_space = text[-1].isspace()
 
     def atom(self, run: Run) -> None:
         """Adds an image, a formula or a footnote reference."""
-        if self._started:
-            self._separate(run.marks, run.href, False)
-        self._started = True
-        self._end_run()
+        if self.in_paragraph and (self._break or self.wants_space):
+            self._separate(run.marks, run.href)
+        self._begin_run(run.marks, run.href)
         self._runs.append(run)
-        self._marks, self._href, self._space = run.marks, run.href, False
-
-    def space(self) -> None:
-        self._space = True
+        self.in_paragraph, self.wants_space = True, False
 
     def line_break(self) -> None:
         """One break ends a line, and a second one the paragraph."""
         if self._break:
             self.end_paragraph()
         else:
-            self._break = self._started
+            self._break, self._indent = self.in_paragraph, 0
 
     def add(self, block: Node | Entry) -> None:
-        self.end_paragraph()
+        if self.in_paragraph:
+            self.end_paragraph()
         self.blocks.append(block)
 
     def end_paragraph(self) -> None:
-        if self._started:
-            self._end_run()
+        if self.in_paragraph:
+            self._begin_run(0, None)
             self.blocks.append(Paragraph(self._runs, self._source_of(self.element)))
             self._runs = []
-            self._started = self._break = False
+            self.in_paragraph = self._break = False
 
-    def _separate(self, marks: int, href: str | None, leading_space: bool) -> None:
+    def _lines(self, text: str, style: Style) -> None:
+        first, *rest = text.split("\n")
+        self.text(first, style)
+        # Text that begins on a new line was indented by a tool that tidies HTML, not by its author.
+        keeps_indents = first and style.white_space & L.KEEPS_SPACES
+        for line in rest:
+            self.line_break()
+            if keeps_indents and line.strip():
+                self._indent = len(line[: len(line) - len(line.lstrip())].expandtabs(_TAB_WIDTH))
+            self.text(line, style)
+
+    def _separate(self, marks: int, href: str | None) -> None:
         # A space or a break takes only what its two neighbours share, so no mark ever starts or ends with one.
-        shared_href = href if href == self._href else None
-        if self._break:
-            self._break = False
-            self._end_run()
-            self._runs.append(Run("\n", marks & self._marks, shared_href, "break"))
-        elif self._space or leading_space:
-            self._write(" ", marks & self._marks, shared_href)
+        marks, href = marks & self._marks, href if href == self._href else None
+        if self._break or marks != self._marks or href != self._href:
+            self._begin_run(marks, href)
+        if not self._break:
+            self._parts.append(" ")
+            return
+        self._break = False
+        self._runs.append(Run("\n", marks, href, "break"))
+        if self._indent:
+            # Markdown ignores ordinary spaces at the start of a line.
+            self._parts.append("\xa0" * self._indent)
 
-    def _write(self, text: str, marks: int, href: str | None) -> None:
-        if marks != self._marks or href != self._href:
-            self._end_run()
-            self._marks, self._href = marks, href
-        self._parts.append(text)
-
-    def _end_run(self) -> None:
+    def _begin_run(self, marks: int, href: str | None) -> None:
         if self._parts:
             self._runs.append(Run("".join(self._parts), self._marks, self._href))
             self._parts = []
+        self._marks, self._href = marks, href

@@ -1,20 +1,25 @@
-"""Footnotes: a short raised link to a later block cites it, and that block moves to the end as a note."""
+"""Footnotes: a short raised link to a later block cites it, and that block becomes the note."""
 
 import re
+from collections import deque
+from itertools import islice
 
 from mantis_core import look as L
 from mantis_core import tree
 from mantis_core.page import Element, text_of
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Flow, Style
-from mantis_core.tree import Footnote, Node, Paragraph, Run
+from mantis_core.structure.runs import leading_text, without_prefix
+from mantis_core.tree import Footnote, Node, Paragraph, Rule, Run
 
 _MARKER = re.compile(r"[\[(]?\s*((?:note |nb )?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡]{1,3})\s*[\])]?\.?\Z", re.IGNORECASE)
+_OWN_NUMBER = re.compile(r"\[(\w*)\]|(\w+)(?:[.):](?!\S)|\Z)|[.:](?=\s)")
 _NOTE_NAME = re.compile(r"note|fn|ftn|edn|cite|ref", re.IGNORECASE)
 _BACKLINK_NAME = re.compile(r"back-?(?:ref|link)|reversefootnote|footnote-(?:back|return)", re.IGNORECASE)
 _BACKLINK_SIGNS = ("↩", "↑", "^", "⤴")
-_NOTE_TAGS = frozenset(("li", "p", "div", "aside", "dd", "span"))
+_NOTE_TAGS = frozenset(("li", "p", "div", "aside", "dd", "span", "table"))
 _MAX_NOTE_CHARS = 5000
+_MAX_NUMBER_CHARS = 6
 
 
 def add_reference(builder: Builder, link: Element, target: str, flow: Flow, style: Style) -> bool:
@@ -24,30 +29,33 @@ def add_reference(builder: Builder, link: Element, target: str, flow: Flow, styl
     is_raised = style.marks & tree.SUPERSCRIPT or link.find(".//sup") is not None
     if not is_raised and not _NOTE_NAME.search(f"{target} {link.get('class', '')} {link.get('role', '')}"):
         return False
-    note = _note_at(builder, builder.notebook.targets.get(target), link)
-    if note is None:
-        return False
     notebook = builder.notebook
+    if target not in notebook.notes:
+        notebook.notes[target] = _note_at(builder, notebook.targets.get(target))
+    note = notebook.notes[target]
+    if note is None or (note not in notebook.labels and builder.numbers.get(note, -1) <= builder.numbers[link]):
+        return False
     notebook.references.add(link)
-    notebook.references.update(parent for parent in link.iterancestors("sup", "span") if len(parent) <= 2)
+    notebook.references.update(islice(link.iterancestors("sup", "span"), 2))
     builder.looks.pop(note, None)
+    builder.looks.pop(notebook.targets[target] if note.tag == "dd" else note, None)
     flow.atom(Run(notebook.label_for(note, marker[1].replace(" ", "")), kind="note"))
     return True
 
 
-def _note_at(builder: Builder, target: Element | None, link: Element) -> Element | None:
+def _note_at(builder: Builder, target: Element | None) -> Element | None:
     if target is None:
         return None
-    note = target
-    if len(text_of(target)) < 6 and target.tag != "li":
+    note: Element | None = target
+    if target.tag == "dt":
+        note = target.getnext()
+    elif target.tag != "li" and len(text_of(target)) < _MAX_NUMBER_CHARS:
         # The anchor is only the note's number: the note is the nearest block around it.
         blocks = (e for e in target.iterancestors() if builder.layout.looks.get(e, 0) & L.BLOCK or e.tag == "li")
         note = next(blocks, target)
-    if note in builder.notebook.labels:
-        return note
-    is_later = builder.source_of(note).node > builder.source_of(link).node
-    fits = note.tag in _NOTE_TAGS and 0 < len(text_of(note)) <= _MAX_NOTE_CHARS
-    return note if is_later and fits else None
+    if note is None or note.tag not in _NOTE_TAGS or next(note.iter("h1", "h2", "h3"), None) is not None:
+        return None
+    return note if 0 < len(text_of(note)) <= _MAX_NOTE_CHARS else None
 
 
 def is_backlink(builder: Builder, link: Element, target: str) -> bool:
@@ -59,7 +67,23 @@ def is_backlink(builder: Builder, link: Element, target: str) -> bool:
     return notebook.targets.get(target) in notebook.references or text_of(link).startswith(_BACKLINK_SIGNS)
 
 
-def write_notes(builder: Builder) -> list[Node]:
+def with_notes(builder: Builder, nodes: list[Node]) -> list[Node]:
+    """Puts each note where it stood, as under a heading of references. A rule that set the notes apart goes."""
+    if not builder.notebook.labels:
+        return nodes
+    waiting = deque(sorted(_notes(builder), key=lambda note: note.source.node))
+    merged: list[Node] = []
+    for node in (*nodes, None):
+        while waiting and (node is None or waiting[0].source.node < node.source.node):
+            if merged and isinstance(merged[-1], Rule):
+                merged.pop()
+            merged.append(waiting.popleft())
+        if node:
+            merged.append(node)
+    return merged
+
+
+def _notes(builder: Builder) -> list[Node]:
     """The cited notes, whether or not the strategy kept the part of the page where they stand."""
     notebook = builder.notebook
     notebook.in_note = True
@@ -75,14 +99,12 @@ def write_notes(builder: Builder) -> list[Node]:
 
 
 def _drop_own_number(children: list[Node], label: str) -> None:
-    if not children or not isinstance(first := children[0], Paragraph) or first.runs[0].kind != "text":
+    if not children or not isinstance(first := children[0], Paragraph):
         return
-    run = first.runs[0]
-    number = re.escape(label)
-    run.text = re.sub(rf"\A(?:\[(?:{number})?\]|{number}[.):](?!\d)|{number}\Z|[.:](?=\s))\s*", "", run.text)
-    while first.runs and first.runs[0].kind == "text" and not first.runs[0].text.strip():
-        del first.runs[0]
+    text = leading_text(first.runs)
+    found = _OWN_NUMBER.match(text)
+    is_raised = first.runs[0].marks & tree.SUPERSCRIPT and first.runs[0].text == label
+    if is_raised or (found and (found[1] or found[2] or label) == label):
+        first.runs = without_prefix(first.runs, len(label) if is_raised or not found else found.end())
     if not first.runs:
         del children[0]
-    elif first.runs[0].kind == "text":
-        first.runs[0].text = first.runs[0].text.lstrip()

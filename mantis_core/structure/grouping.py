@@ -1,27 +1,59 @@
-"""Joins neighbouring blocks that a reader sees as one: the items of a list, and code with its label."""
+"""Gathers list items into lists, and flattens blocks for places that can hold none."""
+
+from itertools import groupby
 
 from mantis_core import tree
 from mantis_core.structure.flow import Entry
-from mantis_core.structure.languages import known_language
+from mantis_core.structure.runs import with_marks, without_prefix
 from mantis_core.tree import Code, Figure, Heading, Item, List, Math, Node, Paragraph, Quote, Run, Table, plain_text
 
 MAX_DEPTH = 18
 """markdown-it's CommonMark preset drops what lies deeper. A quote is one level and a list two."""
-_TOOLBAR_WORDS = frozenset(("copy", "copy code", "copied", "copied!", "copy to clipboard", "copy edit", "copyedit"))
+_BULLETS = frozenset("•·◦▪▫‣⁃●○■\uf0b7\uf0a7")
+_TASK_BOXES = {None: "• ", True: "☑ ", False: "☐ "}
 
 
 def group_blocks(blocks: list[Node | Entry], depth: int) -> list[Node]:
+    if len(blocks) == 1:
+        if not isinstance(only := blocks[0], Entry):
+            return [only]
+    elif depth + 2 <= MAX_DEPTH and any(map(_typed_bullet, blocks)):
+        blocks = _with_typed_lists(blocks)
     nodes: list[Node] = []
     open_lists: list[tuple[Entry, List]] = []
     for block in blocks:
         if isinstance(block, Entry):
             _place(block, open_lists, nodes, depth)
-            continue
-        open_lists.clear()
-        if isinstance(block, Code):
-            _take_toolbar(block, nodes)
-        nodes.append(block)
+        else:
+            open_lists.clear()
+            nodes.append(block)
     return nodes
+
+
+def _typed_bullet(block: Node | Entry) -> str:
+    if not isinstance(block, Paragraph):
+        return ""
+    first = block.runs[0]
+    if first.text[:1] not in _BULLETS or first.kind != "text":
+        return ""
+    rest = plain_text(block.runs)[1:].strip()
+    return first.text[0] if rest and first.text[0] not in rest else ""
+
+
+def _with_typed_lists(blocks: list[Node | Entry]) -> list[Node | Entry]:
+    """Two or more paragraphs in a row that begin with a bullet are a list, and each new bullet is a level."""
+    result: list[Node | Entry] = []
+    for has_bullets, group in groupby(blocks, lambda block: bool(_typed_bullet(block))):
+        members = list(group)
+        if not has_bullets or len(members) == 1:
+            result += members
+            continue
+        levels: dict[str, int] = {}
+        for block in members:
+            assert isinstance(block, Paragraph)
+            item = Item([Paragraph(without_prefix(block.runs, 1), block.source)], block.source)
+            result.append(Entry(item, levels.setdefault(_typed_bullet(block), len(levels) + 1)))
+    return result
 
 
 def _place(entry: Entry, open_lists: list[tuple[Entry, List]], nodes: list[Node], depth: int) -> None:
@@ -31,12 +63,13 @@ def _place(entry: Entry, open_lists: list[tuple[Entry, List]], nodes: list[Node]
     while open_lists and (open_lists[-1][0].level or 0) > level:
         closed = open_lists.pop()
     is_deeper = not open_lists or (open_lists[-1][0].level or 0) < level
-    if is_deeper and closed:
-        # A selection that starts inside a sublist leaves items with no parent: they join the items that follow.
+    # A selection that starts inside a sublist leaves items with no parent: they join the items that follow.
+    adopts = is_deeper and closed is not None
+    if closed and adopts:
         open_lists.append(closed)
-    if open_lists and (not is_deeper or closed or depth + 2 * len(open_lists) + 2 > MAX_DEPTH):
+    if open_lists and (not is_deeper or adopts or depth + 2 * len(open_lists) + 2 > MAX_DEPTH):
         previous, current = open_lists.pop()
-        if _continues(previous, entry, current):
+        if _continues(entry, current) and (adopts or _are_one_list(previous, entry)):
             current.children.append(entry.item)
             open_lists.append((entry, current))
             return
@@ -45,26 +78,14 @@ def _place(entry: Entry, open_lists: list[tuple[Entry, List]], nodes: list[Node]
     open_lists.append((entry, started))
 
 
-def _continues(previous: Entry, entry: Entry, current: List) -> bool:
+def _continues(entry: Entry, current: List) -> bool:
     if entry.ordered != current.ordered:
         return False
-    if entry.ordered and entry.number is not None and entry.number != current.start + len(current.children):
-        return False
+    return not entry.ordered or entry.number in (None, current.start + len(current.children))
+
+
+def _are_one_list(previous: Entry, entry: Entry) -> bool:
     return entry.owner is previous.owner or (entry.joins_neighbours and previous.joins_neighbours)
-
-
-def _take_toolbar(code: Code, nodes: list[Node]) -> None:
-    """A language label or a Copy label that stands in a box of its own above code is not content."""
-    while nodes and isinstance(label := nodes[-1], Paragraph) and len(label.runs) == 1 and len(label.runs[0].text) < 40:
-        if label.source.selector.rpartition(" ")[2].partition(":")[0] not in ("div", "span", "figcaption", "button"):
-            return
-        text = label.runs[0].text.lower()
-        name, _, rest = text.partition(" ")
-        language = known_language(name) if not rest or rest in _TOOLBAR_WORDS else None
-        if not language and text not in _TOOLBAR_WORDS:
-            return
-        code.language = code.language or language
-        nodes.pop()
 
 
 def as_one_line(nodes: list[Node], separator: Run | None = None) -> list[Run]:
@@ -97,10 +118,6 @@ def _lines(node: Node) -> list[list[Run]]:
 
 
 def _item_line(parent: List, number: int, item: Item) -> list[Run]:
-    marker = f"{number}. " if parent.ordered else {None: "• ", True: "☑ ", False: "☐ "}[item.checked]
+    marker = f"{number}. " if parent.ordered else _TASK_BOXES[item.checked]
     runs = as_one_line(item.children)
     return [Run(marker), *runs] if plain_text(runs) else runs
-
-
-def with_marks(runs: list[Run], add: int = 0, remove: int = 0) -> list[Run]:
-    return [Run(run.text, (run.marks | add) & ~remove, run.href, run.kind, run.src) for run in runs]

@@ -1,22 +1,20 @@
-"""Lists, whether they are made of list elements, levels, sibling lists or Word's paragraphs."""
+"""Lists, whether they nest by their elements, by stated levels or by standing next to each other."""
 
 import re
 
 from mantis_core import look as L
-from mantis_core.page import Element, text_of
+from mantis_core.page import Element
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Entry, Flow, Style
 from mantis_core.structure.grouping import MAX_DEPTH, group_blocks
-from mantis_core.tree import Item, Node, Paragraph
+from mantis_core.structure.tasks import mark_task
+from mantis_core.tree import Item, Node
 
-_LEVEL_ATTRIBUTES = ("aria-level", "data-aria-level")
-_INDENT_ATTRIBUTES = ("data-stringify-indent", "data-indent")
-_INDENT_CLASS = re.compile(r"(?:ql-indent-|lst-kix_\w+-)(\d)\b")
-_WORD_LEVEL = re.compile(r"mso-list:\s*l\d+\s+level(\d)", re.IGNORECASE)
-_WORD_NUMBER = re.compile(r"\(?(?:\d+\.)*(\d{1,9})[.)]?\Z|\(?[a-z]{1,5}[.)]\Z", re.IGNORECASE)
-_TYPED_MARKER = re.compile(r"(\S{1,8})\s+")
+WORD_LEVEL = re.compile(r"mso-list:\s*l\d+\s+level(\d)", re.IGNORECASE)
+_LEVEL_OFFSETS = {"aria-level": 0, "data-aria-level": 0, "data-stringify-indent": 1, "data-indent": 1}
+_INDENT_CLASS = re.compile(r"(?:ql-indent-|lst-kix_\w+-|StyleDefault-depth)(\d)\b")
 _NUMBER = re.compile(r"\s*(\d{1,9})\s*\Z", re.ASCII)
-_TASK_STATES = {"checked": True, "unchecked": False, "true": True, "false": False}
+_NO_MARKER = re.compile(r"list-style(?:-type)?:\s*none|nested", re.IGNORECASE)
 
 
 def list_(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
@@ -25,26 +23,40 @@ def list_(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     level = _stated_level(element)
     # Notion and others give each item a list of its own.
     is_piece = len(own) == 1 and bool(element.get("class"))
-    number = _number(element.get("start"))
     for entry in own:
         entry.owner = element
-        entry.ordered = element.tag == "ol" and entry.ordered
         entry.level = level if entry.level is None else entry.level
-        entry.joins_neighbours = is_piece or entry.level is not None
-        if entry is own[0] and entry.number is None:
-            entry.number = number if number is not None or entry.joins_neighbours else 1
+        entry.joins_neighbours = is_piece or entry.level is not None or entry.item.checked is not None
+    if own and element.tag == "ol":
+        _number_entries(builder, element, own)
     latest: Entry | None = None
     for block in blocks:
         if isinstance(block, Entry):
-            if block.owner is not element and not block.joins_neighbours:
+            if block.owner is not element and (block.level is None or not block.joins_neighbours):
                 # A list directly inside a list belongs to the item before it.
-                block.level = (block.level or 0) + 1
+                block.level = (block.level or level or 0) + 1
             latest = block
         elif latest:
             latest.item.children.append(block)
             continue
         flow.add(block)
     return True
+
+
+def _number_entries(builder: Builder, element: Element, own: list[Entry]) -> None:
+    start = _number(element.get("start"))
+    if element.get("reversed") is not None:
+        number = len(own) if start is None else start
+        for entry in own:
+            number = entry.number = number if entry.number is None else entry.number
+            number = max(0, number - 1)
+    elif any(item in builder.notebook.labels for item in element):
+        # The items that became footnotes leave gaps.
+        places = {builder.numbers.get(item): place for place, item in enumerate(element, start or 1)}
+        for entry in own:
+            entry.number = places.get(entry.item.source.node)
+    elif own[0].number is None:
+        own[0].number = start if start is not None or own[0].joins_neighbours else 1
 
 
 def aria_list(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
@@ -55,35 +67,65 @@ def item(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     if style.depth + 2 > MAX_DEPTH:
         builder.add_plain(element, L.BLOCK, flow, style)
         return True
-    inner = builder.flow_in(element, style._replace(depth=style.depth + 2))
+    inner = builder.flow_in(element, style.deeper(2))
     blocks = inner.blocks
-    # lxml leaves an item inside an unclosed one, where a browser would begin the next item.
-    siblings = [block for block in blocks if isinstance(block, Entry) and block.owner is None]
-    if siblings and element.tag == "li" and element.find("li") is None:
-        blocks = [block for block in blocks if not isinstance(block, Entry) or block.owner is not None]
-    else:
-        siblings = []
+    siblings: list[Node | Entry] = []
+    if any(isinstance(block, Entry) for block in blocks):
+        blocks, siblings = _without_siblings(element, blocks, flow)
     children = group_blocks(blocks, style.depth + 2)
     if children or is_deliberately_empty(builder, element):
-        made = Item(children, builder.source_of(element), inner.checked)
-        entry = Entry(made, ordered=True)
-        if element.keys():
-            _read_item_attributes(element, entry)
         parent = element.getparent()
-        entry.ordered = entry.ordered and parent is not None and parent.tag not in ("body", "div")
+        assert parent is not None
+        entry = Entry(Item(children, builder.source_of(element), inner.checked))
+        entry.ordered = parent.tag == "ol" or (parent.tag != "ul" and _is_in_numbered_list(element))
+        if element.keys():
+            _read_attributes(element, entry)
+        mark_task(entry.item, element, parent)
         flow.add(entry)
     for sibling in siblings:
         flow.add(sibling)
     return True
 
 
-def _read_item_attributes(element: Element, entry: Entry) -> None:
-    kind = element.get("data-list", "")
-    entry.ordered = kind in ("", "ordered")
+def _is_in_numbered_list(element: Element) -> bool:
+    return next((outer.tag == "ol" for outer in element.iterancestors("ol", "ul")), False)
+
+
+def _without_siblings(
+    element: Element, blocks: list[Node | Entry], outer: Flow
+) -> tuple[list[Node | Entry], list[Node | Entry]]:
+    """An item's own blocks, and the entries inside it that belong to the list around it."""
+    only_holds_a_list = all(isinstance(block, Entry) for block in blocks)
+    if only_holds_a_list and (outer.blocks or _NO_MARKER.search(f"{element.get('style')} {element.get('class')}")):
+        return [], blocks
+    if element.tag != "li" or element.find("li") is not None:
+        return blocks, []
+    # lxml leaves an item inside an unclosed one, where a browser would begin the next item.
+    own: list[Node | Entry] = []
+    siblings: list[Node | Entry] = []
+    for block in blocks:
+        is_sibling = isinstance(block, Entry) and block.owner is None and block.level is None
+        (siblings if is_sibling else own).append(block)
+    return own, siblings
+
+
+def _read_attributes(element: Element, entry: Entry) -> None:
     entry.level = _stated_level(element)
     entry.number = _number(element.get("value"))
-    state = kind or element.get("aria-checked") or element.get("data-checked") or ""
-    entry.item.checked = _TASK_STATES.get(state, entry.item.checked)
+    # Quill writes every list as <ol>.
+    entry.ordered = element.get("data-list", "ordered") == "ordered" and entry.ordered
+
+
+def block_item(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """An item that is a plain box with no list around it, as Notion and Confluence draw them."""
+    if element.tag != "div":
+        return False
+    written = len(flow.blocks)
+    item(builder, element, flow, style)
+    for entry in flow.blocks[written:]:
+        if isinstance(entry, Entry):
+            entry.ordered = "numbered" in element.get("class", "")
+    return True
 
 
 def is_deliberately_empty(builder: Builder, element: Element) -> bool:
@@ -91,66 +133,17 @@ def is_deliberately_empty(builder: Builder, element: Element) -> bool:
     return builder.page.is_fragment and not element.keys() and not len(element) and "\xa0" not in (element.text or "")
 
 
-def checkbox(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
-    if element.tag != "input":
-        if element.tag == "li" or text_of(element):
-            return False
-        ticked = element.get("aria-checked") == "true"
-    elif element.get("type", "").lower() == "checkbox":
-        ticked = element.get("checked") is not None
-    else:
-        return True
-    if flow.is_empty and next(element.iterancestors("li"), None) is not None:
-        flow.checked = ticked
-    elif builder.page.is_fragment or element.get("disabled") is not None:
-        flow.text("☑ " if ticked else "☐ ", style)
-    return True
-
-
-def word_list_paragraph(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
-    declared = element.get("style")
-    level = _WORD_LEVEL.search(declared) if declared else None
-    if not level:
-        return False
-    markers = [span for span in element.iter("span") if "mso-list:ignore" in _squeezed(span.get("style", ""))]
-    for span in markers:
-        builder.looks.pop(span, None)
-    children = builder.blocks_in(element, style._replace(depth=style.depth + 2))
-    marker = text_of(markers[0]) if markers else _take_typed_marker(children)
-    numbered = _WORD_NUMBER.match(marker)
-    if children:
-        number = int(numbered[1]) if numbered and numbered[1] else None
-        flow.add(
-            Entry(Item(children, builder.source_of(element)), int(level[1]), bool(numbered), number, element, True)
-        )
-    return True
-
-
-def _take_typed_marker(children: list[Node]) -> str:
-    """Mail programs strip the style that sets Word's marker apart, which leaves it as the first word."""
-    if not children or not isinstance(first := children[0], Paragraph):
-        return ""
-    found = _TYPED_MARKER.match(first.runs[0].text)
-    if not found or not (_WORD_NUMBER.match(found[1]) or (len(found[1]) == 1 and found[1] not in "AIa")):
-        return ""
-    first.runs[0].text = first.runs[0].text[found.end() :]
-    if not first.runs[0].text:
-        del first.runs[0]
-    return found[1]
-
-
-def _squeezed(style: str) -> str:
-    return "".join(style.lower().split())
-
-
 def _stated_level(element: Element) -> int | None:
-    for name in element.keys():  # noqa: SIM118 - iterating an element gives its children
-        if name in _LEVEL_ATTRIBUTES and (level := _number(element.get(name))) is not None:
-            return level
-        if name in _INDENT_ATTRIBUTES and (level := _number(element.get(name))) is not None:
-            return level + 1
-    indent = _INDENT_CLASS.search(element.get("class", ""))
-    return int(indent[1]) + 1 if indent else None
+    for name, value in element.items():
+        if name == "class":
+            if indent := _INDENT_CLASS.search(value):
+                return int(indent[1]) + 1
+        elif name == "style":
+            if stated := WORD_LEVEL.search(value):
+                return int(stated[1])
+        elif name in _LEVEL_OFFSETS and (level := _number(value)) is not None:
+            return level + _LEVEL_OFFSETS[name]
+    return None
 
 
 def _number(value: str | None) -> int | None:

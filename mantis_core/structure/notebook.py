@@ -10,6 +10,8 @@ class Notebook:
         self._body = body
         self.labels: dict[Element, str] = {}
         """The element of each note that has been cited, in order, with its label."""
+        self.notes: dict[str, Element | None] = {}
+        """The note, if any, that each target of a raised link leads to."""
         self.used_labels: set[str] = set()
         self.references: set[Element] = set()
         """The links that cite a note, and the elements around them that a note may link back to."""

@@ -1,49 +1,103 @@
-"""Which pictures are not content: emoji, tracking pixels, and a page's own decoration."""
+"""Pictures, and which of them are not content: emoji, tracking pixels, and a page's own decoration."""
 
 import re
 import unicodedata
 
+from mantis_core import look as L
+from mantis_core import tree
+from mantis_core.maths import make_formula
 from mantis_core.page import Element
+from mantis_core.structure.builder import Builder
+from mantis_core.structure.flow import Flow, Style, printable
+from mantis_core.tree import Node, Paragraph, Run
 
-_EMOJI_CLASS = re.compile(r"emoji|emoticon|smil(?:ey|ie)", re.IGNORECASE)
+_EMOJI_CLASS = re.compile(r"emoji|emoticon|smil(?:ey|ie)")
 _SHORTCODE = re.compile(r":[\w+-]+:\Z")
-_DECORATIVE_NAME = re.compile(r"(?<![a-z])(?:(?:gr)?avatar|(?:fav)?icon|logo|badge|social|sprite|spinner)s?(?![a-z])")
-_PIXELS = re.compile(r"\s*(\d{1,6})(?:px)?\s*\Z", re.ASCII)
+_FORMULA_CLASS = re.compile(r"(?:^|\s)(?:(?:la)?tex|math|mwe-math-fallback-image-\w+|ql-img-\w+-\w+)(?:$|\s)")
+_DECORATIVE_NAME = re.compile(r"(?:avatar|icon|logo|badge|social|sprite|spinner|shields\.io)s?(?![a-z])")
+_DECORATIVE_LEAD = re.compile(r"(?<![a-z])(?:gr|fav)?\Z")
+_PIXELS = re.compile(r"\s*(\d{1,6})(?:\.\d*)?(?:px)?\s*\Z", re.ASCII)
+_STYLED_SIDE = re.compile(r"(?<![\w-])(?:width|height):\s*(\d{1,6})(?:\.\d*)?px", re.ASCII)
 _MAX_PIXEL_SIDE = 2
 _MAX_ICON_SIDE = 48
 _MIN_CONTENT_WIDTH = 300
 _MAX_EMOJI_CHARS = 11
+_MAX_PLACEHOLDER_CHARS = 1000
 
 
-def emoji_text(image: Element, description: str) -> str | None:
+def image(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    if builder.looks[element] & L.MUTE:
+        return True
+    attributes = dict(element.items())
+    description = " ".join(printable(attributes.get("alt", "")).split())
+    classes = attributes.get("class", "")
+    if emoji := _emoji_text(attributes, description):
+        flow.text(emoji, style)
+    elif description and classes and _FORMULA_CLASS.search(classes):
+        if formula := make_formula(description.strip("$"), "display" in classes):
+            builder.add_formula(formula, element, flow, style)
+    elif builder.options.include_images and (run := _picture(builder, element, attributes, description, style)):
+        flow.atom(run)
+    return True
+
+
+def unscripted_picture(builder: Builder, figure: Element, style: Style) -> list[Node]:
+    """The picture of a figure whose only `<img>` waits in a `<noscript>`."""
+    images = list(figure.iter("img"))
+    parent = images[0].getparent() if len(images) == 1 else None
+    if parent is None or parent.tag != "noscript" or not builder.options.include_images:
+        return []
+    if builder.looks.get(parent.getparent(), L.MUTE) & L.MUTE or parent in builder.looks:  # type: ignore[arg-type]
+        return []
+    description = " ".join(printable(images[0].get("alt", "")).split())
+    run = _picture(builder, images[0], dict(images[0].items()), description, style)
+    return [Paragraph([run], builder.source_of(figure))] if run else []
+
+
+def _picture(
+    builder: Builder, image: Element, attributes: dict[str, str], description: str, style: Style
+) -> Run | None:
+    sides = _sides(attributes)
+    if sides and min(sides) <= _MAX_PIXEL_SIDE and not any(name.startswith("data-") for name in attributes):
+        return None
+    is_fragment = builder.page.is_fragment
+    if not is_fragment and sides and _MAX_PIXEL_SIDE < max(sides) <= _MAX_ICON_SIDE:
+        return None
+    address = builder.addresses.picture(image, attributes, builder.page.current_sources.get(image))
+    is_large = bool(sides) and max(sides) >= _MIN_CONTENT_WIDTH
+    if not is_fragment and not is_large and _has_decorative_name(image, address or "", description):
+        return None
+    if not address and not description and is_fragment:
+        # The picture is in the paste itself, or in a temporary file. The reader should know that one was there.
+        source = attributes.get("src", "")
+        description = "image" if source.startswith("file:") or len(source) > _MAX_PLACEHOLDER_CHARS else ""
+    return Run(description, style.marks & ~tree.CODE, style.href, "image", address) if address or description else None
+
+
+def _emoji_text(attributes: dict[str, str], description: str) -> str | None:
     if not description:
-        return image.get("data-stringify-emoji") or image.get("data-emoji")
+        return attributes.get("data-stringify-emoji") or attributes.get("data-emoji")
     if len(description) <= _MAX_EMOJI_CHARS and not description.isascii():
         categories = {unicodedata.category(char) for char in description}
         if "So" in categories and categories <= {"So", "Sk", "Mn", "Cf"}:
             return description
-    if _SHORTCODE.match(description) or _EMOJI_CLASS.search(image.get("class", "")):
-        return image.get("data-emoji-fallback") or description
+    if _SHORTCODE.match(description) or _EMOJI_CLASS.search(attributes.get("class", "").lower()):
+        return attributes.get("data-emoji-fallback") or attributes.get("data-emoji-text") or description
     return None
 
 
-def is_tracking_pixel(image: Element) -> bool:
-    sides = _sides(image)
-    is_lazy = any(name.startswith("data-") and "src" in name for name in image.attrib)
-    return bool(sides) and min(sides) <= _MAX_PIXEL_SIDE and not is_lazy
-
-
-def is_decorative(image: Element, address: str, description: str) -> bool:
-    sides = _sides(image)
-    if sides and _MAX_PIXEL_SIDE < max(sides) <= _MAX_ICON_SIDE:
-        return True
-    if (sides and max(sides) >= _MIN_CONTENT_WIDTH) or next(image.iterancestors("figure"), None) is not None:
-        return False
+def _has_decorative_name(image: Element, address: str, description: str) -> bool:
     parent = image.getparent()
     around = "" if parent is None else parent.get("class", "")
     short_description = description if description.count(" ") < 3 else ""
-    return bool(_DECORATIVE_NAME.search(f"{image.get('class', '')} {around} {address} {short_description}".lower()))
+    names = f"{image.get('class', '')} {around} {address} {short_description}".lower()
+    is_named = any(
+        _DECORATIVE_LEAD.search(names, max(0, found.start() - 3), found.start())
+        for found in _DECORATIVE_NAME.finditer(names)
+    )
+    return is_named and next(image.iterancestors("figure"), None) is None
 
 
-def _sides(image: Element) -> list[int]:
-    return [int(found[1]) for name in ("width", "height") if (found := _PIXELS.match(image.get(name, "")))]
+def _sides(attributes: dict[str, str]) -> list[int]:
+    stated = [int(found[1]) for name in ("width", "height") if (found := _PIXELS.match(attributes.get(name, "")))]
+    return stated or [int(side) for side in _STYLED_SIDE.findall(attributes.get("style", ""))]

@@ -1,4 +1,4 @@
-"""Headings, quotations, figures and the other plain blocks."""
+"""Headings, terms, quotations, figures and the other plain blocks."""
 
 import re
 
@@ -7,19 +7,27 @@ from mantis_core import tree
 from mantis_core.page import Element, tag_of
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Flow, Style
-from mantis_core.structure.grouping import MAX_DEPTH, as_one_line, with_marks
+from mantis_core.structure.grouping import MAX_DEPTH, as_one_line
 from mantis_core.structure.lists import is_deliberately_empty
+from mantis_core.structure.pictures import unscripted_picture
+from mantis_core.structure.runs import all_have, with_marks, without_links
 from mantis_core.tree import Figure, Heading, Paragraph, Quote, Rule, Run, plain_text
 
-BREAK_CLASS = re.compile(r"__br(?:$|\s)|paragraph-break")
 _MAX_HEADING_CHARS = 300
 """Beyond this, the further blocks inside a heading are there because it was never closed."""
+_LEVELS = {str(level): level for level in range(1, 7)}
+_SIGNATURE_CLASSES = frozenset(("sig", "sig-name", "descname"))
+_MERE_INDENT = re.compile(r"(?=.*margin: ?0(?:px)? 0(?:px)? 0(?:px)? 40px)(?=.*border: ?none)")
+"""How mail editors indent a paragraph."""
 
 
 def heading(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
-    stated = element.get("aria-level", "") if element.get("role") == "heading" else ""
-    stated = stated or tag_of(element)[1:]
-    level = int(stated) if stated in tuple("123456") else 2
+    stated = element.get("aria-level") if element.get("role") == "heading" else None
+    add_heading(builder, element, _LEVELS.get(stated or tag_of(element)[1:], 2), flow, style)
+    return True
+
+
+def add_heading(builder: Builder, element: Element, level: int, flow: Flow, style: Style) -> None:
     nodes = builder.blocks_in(element, style)
     length = count = 0
     for node in nodes:
@@ -28,33 +36,48 @@ def heading(builder: Builder, element: Element, flow: Flow, style: Style) -> boo
             break
         count += 1
     runs = as_one_line(nodes[:count], Run(" "))
-    runs = [Run(" ", run.marks, run.href) if run.kind == "break" else run for run in runs]
-    if style.marks & tree.STRONG or all(run.marks & tree.STRONG for run in runs if run.text.strip()):
+    if len(runs) > 1:
+        runs = [Run(" ", run.marks, run.href) if run.kind == "break" else run for run in runs]
+    if style.marks & tree.STRONG or all_have(runs, tree.STRONG):
         runs = with_marks(runs, remove=tree.STRONG)
+    if runs and runs[0].href and _links_to_itself(builder, element, runs):
+        runs = without_links(runs)
     if runs or is_deliberately_empty(builder, element):
         flow.add(Heading(level, runs, builder.source_of(element)))
     for node in nodes[count:]:
         flow.add(node)
-    return True
+
+
+def _links_to_itself(builder: Builder, element: Element, runs: list[Run]) -> bool:
+    """Whether the whole heading is its own permalink, or leads back to the table of contents."""
+    href = runs[0].href or ""
+    if "#" not in href or any(run.href != href for run in runs):
+        return False
+    name = builder.addresses.target_in_page(href)
+    around = (element, *element, *element.iterancestors())
+    return bool(name) and any(name in (e.get("id"), e.get("name")) or e.get("class") == "toc-backref" for e in around)
 
 
 def term(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     """A defined term or the summary of a disclosure: a bold line above what it introduces."""
-    builder.add_plain(element, L.BLOCK, flow, style._replace(marks=style.marks | tree.STRONG))
+    if all(_SIGNATURE_CLASSES.isdisjoint(part.get("class", "").split()) for part in (element, *element)):
+        builder.add_plain(element, L.BLOCK, flow, style.marked(tree.STRONG))
+    elif signature := " ".join(plain_text(builder.runs_in(element, style)).split()):
+        flow.add(Paragraph([Run(signature, tree.STRONG | tree.CODE)], builder.source_of(element)))
     return True
 
 
 def quote(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
-    if style.depth >= MAX_DEPTH:
+    if style.depth >= MAX_DEPTH or _MERE_INDENT.match(element.get("style", "")):
         return False
-    children = builder.blocks_in(element, style._replace(depth=style.depth + 1))
+    children = builder.blocks_in(element, style.deeper(1))
     if children or is_deliberately_empty(builder, element):
         flow.add(Quote(children, builder.source_of(element)))
     return True
 
 
 def figure(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
-    children = builder.blocks_in(element, style)
+    children = unscripted_picture(builder, element, style) + builder.blocks_in(element, style)
     if len(children) > 1:
         flow.add(Figure(children, builder.source_of(element)))
     elif children:

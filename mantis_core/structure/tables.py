@@ -10,12 +10,15 @@ from mantis_core.limits import MAX_TABLE_CELLS
 from mantis_core.page import Element
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.code import code_table
-from mantis_core.structure.flow import Flow, Style
-from mantis_core.structure.grouping import as_one_line, with_marks
+from mantis_core.structure.flow import Flow, Style, printable
+from mantis_core.structure.runs import all_have, with_marks
 from mantis_core.table_shape import holds_data, is_header, rows_of
 from mantis_core.tree import Run, Table
 
 _MAX_COLUMN_SPAN = 1000
+_MAX_ICON_LABEL_CHARS = 30
+_ICON_SIGN = re.compile(r"(?<![a-z])(?:(check(?:mark)?|tick)|cross|xmark|fa-times|lucide-x)(?![a-z])")
+_ALIGNMENT = re.compile(r"text-align[-:] ?(left|center|right)")
 _SPAN = re.compile(r"\s*(\d{1,6})", re.ASCII)
 
 
@@ -27,7 +30,7 @@ class _Placed(NamedTuple):
 
 def table(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     rows = rows_of(element, builder.looks)
-    if code_table(builder, element, rows, flow):
+    if code_table(builder, element, rows, flow, style):
         return True
     if not holds_data(element, rows):
         return False
@@ -44,7 +47,7 @@ def table(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     builder.add_plain(element, L.BLOCK, flow, style)
     if grid or caption:
         has_header = bool(grid) and not _has_only_row_headers(rows)
-        if has_header and all(run.marks & tree.STRONG for cell in grid[0] for run in cell if run.text.strip()):
+        if has_header and all(all_have(cell, tree.STRONG) for cell in grid[0]):
             grid[0] = [with_marks(cell, remove=tree.STRONG) for cell in grid[0]]
         alignments = _alignments(builder, placed) if grid else []
         flow.add(Table(grid, has_header, alignments, caption, builder.source_of(element)))
@@ -52,7 +55,22 @@ def table(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
 
 
 def _content(builder: Builder, cell: Element, style: Style) -> list[Run]:
-    return as_one_line(builder.blocks_in(cell, builder.restyle(cell, builder.looks[cell], style)))
+    look = builder.looks[cell]
+    runs = builder.runs_in(cell, builder.restyle(cell, look, style) if look & (L.TEXT_STYLE | L.WHITE_SPACE) else style)
+    return runs if runs or not len(cell) or look & L.MUTE else _icon_meaning(builder, cell)
+
+
+def _icon_meaning(builder: Builder, cell: Element) -> list[Run]:
+    """A cell that holds only an icon, as in a comparison of plans, says what the icon says."""
+    for icon in cell.iter("svg", "img", "i", "span"):
+        if (icon.getparent() if icon.tag == "svg" else icon) not in builder.layout.looks:
+            continue
+        label = " ".join(printable(icon.get("aria-label") or icon.get("alt") or icon.get("title") or "").split())
+        if 0 < len(label) <= _MAX_ICON_LABEL_CHARS:
+            return [Run(label)]
+        if sign := _ICON_SIGN.search(f"{icon.get('class', '')} {icon.get('src', '')[-40:]}".lower()):
+            return [Run("✓" if sign[1] else "✗")]
+    return []
 
 
 def _span(cell: Element, name: str) -> int:
@@ -108,11 +126,22 @@ def _has_only_row_headers(rows: list[list[Element]]) -> bool:
 
 def _alignments(builder: Builder, placed: list[_Placed]) -> list[str | None]:
     """A column is aligned when all its cells below the first row agree."""
-    seen: list[set[str | None]] = [set() for _ in range(max(place.column for place in placed) + 1)]
+    agreed: dict[int, str | None] = {}
     has_body = placed[-1].row > 0
     for row, column, cell in placed:
-        if (row or not has_body) and (len(cell) or cell.text):
-            look, stated = builder.layout.looks[cell], cell.get("align", "").lower()
-            aligned = "center" if look & L.CENTER else "right" if look & L.RIGHT else None
-            seen[column].add(stated if stated in ("left", "center", "right") else aligned)
-    return [kinds.pop() if len(kinds) == 1 else None for kinds in seen]
+        if (row or not has_body) and agreed.get(column, "") is not None and (len(cell) or (cell.text or "").strip()):
+            alignment = _alignment(builder, cell)
+            agreed[column] = alignment if agreed.get(column, alignment) == alignment else None
+    return [agreed.get(column) for column in range(max(place.column for place in placed) + 1)]
+
+
+def _alignment(builder: Builder, cell: Element) -> str | None:
+    """Word processors align the paragraph in a cell, not the cell."""
+    for element in (cell[0], cell) if len(cell) and cell[0].tag == "p" else (cell,):
+        if (stated := element.get("align", "").lower()) in ("left", "center", "right"):
+            return stated
+        if named := _ALIGNMENT.search(f"{element.get('style')} {element.get('class')}"):
+            return named[1]
+        if look := builder.layout.looks.get(element, 0) & (L.CENTER | L.RIGHT):
+            return "center" if look & L.CENTER else "right"
+    return None

@@ -1,12 +1,10 @@
-"""Last touches to the top level of the tree."""
+"""Last touches to the top level of a whole page's tree."""
 
 from mantis_core.tree import Node, Rule
 
 
-def tidy(nodes: list[Node], is_fragment: bool) -> list[Node]:
-    """On a whole page, a rule that no longer stands between two pieces of content goes."""
-    if is_fragment:
-        return nodes
+def tidy(nodes: list[Node]) -> list[Node]:
+    """A rule that no longer stands between two pieces of content goes."""
     kept: list[Node] = []
     for node in nodes:
         if not isinstance(node, Rule) or (kept and not isinstance(kept[-1], Rule)):

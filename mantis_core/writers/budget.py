@@ -50,7 +50,7 @@ def fit(nodes: list[Node], room: int, options: MarkdownOptions) -> list[Node]:
 
 
 def _ranks(nodes: list[Node]) -> list[int]:
-    ranks = []
+    ranks: list[int] = []
     has_lead = False
     for node in nodes:
         first = node.children[0] if isinstance(node, Figure) else node

@@ -14,11 +14,12 @@ _IN_LINK = re.compile(_ALWAYS + r"|[\[\]]")
 _TILDE_PAIR = re.compile(r"(?<!\\)~(?=\S[^~]*(?<=\S)~)")
 _CLOSING_DOLLAR = re.compile(r"(?<! )\$(?!\d)")
 _BLOCK_START = re.compile(
-    r"#{1,6}(?: |\Z)|>|[-+](?: |\Z)|[-=|: ]*[-=][-=|: ]*\Z|\[(?:[^\]]*\]:|[ xX]\](?: |\Z)|![A-Za-z]+\])|\$\$"
+    r"#{1,6}(?: |\Z)|>|[-+](?: |\Z)|[-=|: ]*[-=][-=|: ]*\Z|\[(?:(?:[^\]\\]|\\.)*+\]:|[ xX]\](?: |\Z)|![A-Za-z]+\])|\$\$"
 )
 _LIST_NUMBER = re.compile(r"(\d{1,9})([.)](?: |\Z))")
 _MAY_START_BLOCK = frozenset("#>-+=|:[$")
 _UNSAFE_IN_ADDRESS = re.compile(r"[\x00-\x20\x7f<>\\`|\u2028\u2029\x85\xa0]")
+_MAY_NEED_ESCAPE_IN_ADDRESS = re.compile(_UNSAFE_IN_ADDRESS.pattern[:-1] + "();]")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _BALANCED = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+\Z")
 
@@ -45,8 +46,9 @@ def escape_line_start(line: str) -> str:
 
 
 def escape_address(address: str) -> str:
-    if _UNSAFE_IN_ADDRESS.search(address):
-        address = _UNSAFE_IN_ADDRESS.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), address)
+    if not _MAY_NEED_ESCAPE_IN_ADDRESS.search(address):
+        return address
+    address = _UNSAFE_IN_ADDRESS.sub(lambda found: "".join(f"%{b:02X}" for b in found[0].encode()), address)
     if ";" in address:
         address = _ENTITY.sub(r"\\&", address)
     if ("(" in address or ")" in address) and not _BALANCED.match(address):

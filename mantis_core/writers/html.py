@@ -10,7 +10,7 @@ from mantis_core.article import Article
 from mantis_core.tree import Code, Figure, Footnote, Heading, Item, List, Math, Node, Paragraph, Quote, Rule, Run, Table
 from mantis_core.writers.nesting import LINK, MARK_TAGS, groups
 
-_OWN_TAG = re.compile(rf"</?(?:br|{'|'.join(MARK_TAGS.values())})>")
+_OWN_TAG = re.compile(rf"</?(?:br|code|{'|'.join(MARK_TAGS.values())})>")
 
 
 def to_html(article: Article) -> str:

@@ -105,7 +105,7 @@ class _BlockWriter:
     def _paragraph(self, runs: list[Run], selector: str) -> None:
         text = write_runs(runs, self._options.images)
         if "\n" in text:
-            lines = filter(None, map(str.strip, text.split("\n")))
+            lines = [line.strip(" ") for line in text.split("\n") if line.strip()]
             self._emit("  \n".join(map(escape_line_start, lines)), selector)
         elif text:
             self._emit(escape_line_start(text), selector)

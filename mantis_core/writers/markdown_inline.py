@@ -1,5 +1,6 @@
 """Runs as one stretch of Markdown."""
 
+import re
 import unicodedata
 
 from mantis_core import tree
@@ -14,6 +15,10 @@ from mantis_core.writers.escaping import (
 from mantis_core.writers.nesting import LINK, MARK_TAGS, groups
 
 _DELIMITERS = {tree.STRONG: "**", tree.EMPHASIS: "*", tree.STRIKE: "~~"}
+_AUTOLINK = re.compile(r"https?://[^\s<>`|\\&%$]+\Z", re.ASCII)
+_FORMULA = -1
+_BEFORE_LABEL = {"^": "\\"}
+"""A label that begins with a caret would be a footnote's."""
 _STARS = tree.STRONG | tree.EMPHASIS
 
 
@@ -23,11 +28,11 @@ def write_runs(runs: list[Run], images: str) -> str:
         return escape_text(run.text, False, could_close_formula(run.text))
     if images == "omit" and any(run.kind == "image" for run in runs):
         runs = _without_images(runs)
-    text = "".join([run.text if run.kind == "text" else "$" * (run.kind == "math") for run in runs])
-    dollars = "$" in text and (
-        any(could_close_formula(run.text) for run in runs) or any(run.kind == "math" for run in runs)
-    )
-    return _InlineWriter(images, dollars).write(_merged(runs), 0, "").strip()
+    runs = _merged(runs)
+    dollars = False
+    if "$" in "".join([run.text for run in runs]):
+        dollars = any(run.kind == "math" or could_close_formula(run.text) for run in runs)
+    return _InlineWriter(images, dollars).write(runs, 0, "").strip()
 
 
 def _without_images(runs: list[Run]) -> list[Run]:
@@ -44,10 +49,10 @@ def _without_images(runs: list[Run]) -> list[Run]:
 
 def _merged(runs: list[Run]) -> list[Run]:
     """Text is escaped a run at a time, so text that nothing will stand between must be one run."""
-    merged: list[Run] = []
-    for run in runs:
-        last = merged[-1] if merged else None
-        if last and last.marks == run.marks and last.href == run.href and last.kind == run.kind == "text":
+    merged = runs[:1]
+    for run in runs[1:]:
+        last = merged[-1]
+        if last.marks == run.marks and last.href == run.href and last.kind == run.kind == "text":
             merged[-1] = Run(last.text + run.text, run.marks, run.href)
         else:
             merged.append(run)
@@ -61,43 +66,52 @@ class _InlineWriter:
 
     def write(self, runs: list[Run], opened: int, before: str) -> str:
         """`before` is the character that will precede the result."""
+        if len(runs) == 1 and not (runs[0].marks | LINK * (runs[0].href is not None)) & ~(opened | tree.CODE):
+            return self._run(runs[0], opened)
         pieces: list[tuple[int, str]] = []
         for mark, members in groups(runs, opened):
             if not mark:
-                pieces.append((0, self._run(members[0], opened)))
+                pieces.append((_FORMULA * (members[0].kind == "math"), self._run(members[0], opened)))
             elif mark == LINK:
                 pieces.append((0, self._link(members, opened)))
             else:
                 pieces.append((mark, self.write(members, opened | mark, "")))
         written: list[str] = []
-        for index, (mark, text) in enumerate(pieces):
+        for index, (mark, text) in enumerate(pieces, 1):
             if mark:
-                following = pieces[index + 1] if index + 1 < len(pieces) else (0, "")
-                after = following[1][:1] if not following[0] or following[1][:1].isspace() else "<"
-                text = _marked(mark, text, written[-1][-1] if written else before, after, bool(opened & _STARS))
-            if written and text:
-                text = _kept_apart(written, text, is_markup=text[0] == "[")
+                following = pieces[index] if index < len(pieces) else (0, "")
+                after = following[1][:1] if following[0] <= 0 or following[1][:1].isspace() else "<"
+                last = written[-1][-1] if written else before
+                if mark == _FORMULA:
+                    text = _formula(text, last, after)
+                else:
+                    text = _marked(mark, text, last, after, bool(opened & _STARS))
             if text:
-                written.append(text)
+                written.append(_kept_apart(written, text) if written and text[0] in "[(:" else text)
         return "".join(written)
 
     def _link(self, runs: list[Run], opened: int) -> str:
+        first = runs[0]
+        if first.text == first.href and len(runs) == 1 and not first.marks & ~opened and _is_autolink(first):
+            return f"<{first.text}>"
         text = self.write(runs, opened | LINK, "[")
         label = text.strip()
         if not label:
             return text
-        start = text.index(label[0])
-        label = "\\" + label if label[0] == "^" else label
-        return f"{text[:start]}[{label}]({escape_address(runs[0].href or '')}){text[len(text.rstrip()) :]}"
+        link = f"[{_BEFORE_LABEL.get(label[0], '')}{label}]({escape_address(first.href or '')})"
+        return link if len(label) == len(text) else text.replace(label, link, 1)
 
     def _run(self, run: Run, opened: int) -> str:
         if run.kind == "text":
+            if run.marks & tree.CODE and opened & LINK and "]:" in run.text:
+                # At the start of a line, a code span would not keep this from defining a link.
+                return f"<code>{escape_text(run.text, True, self._dollars)}</code>"
             if run.marks & tree.CODE:
                 return _code_span(run.text)
             return escape_text(run.text, bool(opened & LINK), self._dollars)
         if run.kind == "image":
             description = escape_text(run.text, True, self._dollars)
-            description = "\\" + description if description.startswith("^") else description
+            description = _BEFORE_LABEL.get(description[:1], "") + description
             address = escape_address(run.src or "")
             if self._images == "alt":
                 return f"![{description}]({address})"
@@ -107,15 +121,23 @@ class _InlineWriter:
         return f"[^{run.text}]" if run.kind == "note" else "\n"
 
 
-def _kept_apart(written: list[str], text: str, is_markup: bool) -> str:
+def _is_autolink(run: Run) -> bool:
+    return run.kind == "text" and run.text.isascii() and bool(_AUTOLINK.match(run.text))
+
+
+def _formula(text: str, before: str, after: str) -> str:
+    """A dollar sign that touches a digit or another dollar sign delimits nothing."""
+    return " " * (before.isdigit() or before == "$") + text + " " * after.isdigit()
+
+
+def _kept_apart(written: list[str], text: str) -> str:
     """Escapes where two pieces, each harmless alone, would make markup together."""
     last = written[-1]
-    if is_markup and last[-1] in "!^":
-        written[-1] = f"{last[:-1]}\\{last[-1]}"
-    elif last[-1] == "]" and text[0] in "(:":
+    if text[0] == "[":
+        if last[-1] in "!^":
+            written[-1] = f"{last[:-1]}\\{last[-1]}"
+    elif last[-1] == "]":
         return "\\" + text
-    elif last[-1] == text[0] == "$" and not last.endswith("\\$"):
-        return " " + text
     return text
 
 

@@ -1,13 +1,11 @@
 """Nests the marks and links that neighbouring runs share, for the writers that need a tree of them."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
-
 from mantis_core import tree
 from mantis_core.tree import Run
 
 LINK = 1 << 6
 _OUTERMOST_FIRST = (tree.SUPERSCRIPT, tree.SUBSCRIPT, LINK, tree.STRIKE, tree.STRONG, tree.EMPHASIS)
+_CHOICES = [[mark for mark in _OUTERMOST_FIRST if marks & mark] for marks in range(2 * LINK)]
 MARK_TAGS = {
     tree.STRONG: "strong",
     tree.EMPHASIS: "em",
@@ -17,26 +15,27 @@ MARK_TAGS = {
 }
 
 
-class Group(NamedTuple):
-    mark: int
-    """One mark, or LINK; 0 for a single run with nothing left to open but `CODE`."""
-    runs: list[Run]
+def groups(runs: list[Run], opened: int) -> list[tuple[int, list[Run]]]:
+    """Cuts runs into stretches, each under the one unopened mark, or `LINK`, that reaches furthest.
 
-
-def groups(runs: list[Run], opened: int) -> Iterator[Group]:
-    """Cuts runs into stretches, each under the one unopened mark that reaches furthest."""
-    start = 0
-    while start < len(runs):
-        first = runs[start]
-        unopened = (first.marks & ~tree.CODE | (LINK if first.href is not None else 0)) & ~opened
-        best, best_end = 0, start
-        for mark in _OUTERMOST_FIRST if unopened else ():
-            if unopened & mark:
-                end = start + 1
-                while end < len(runs) and (runs[end].href == first.href if mark == LINK else runs[end].marks & mark):
-                    end += 1
-                if end > best_end:
-                    best, best_end = mark, end
-        end = max(best_end, start + 1)
-        yield Group(best, runs[start:end])
-        start = end
+    A run that has nothing left to open but `CODE` stands alone, under the mark 0.
+    """
+    stretches = []
+    wanted = ~(opened | tree.CODE)
+    end = 0
+    for start, first in enumerate(runs):
+        if start < end:
+            continue
+        unopened = (first.marks if first.href is None else first.marks | LINK) & wanted
+        if not unopened:
+            stretches.append((0, [first]))
+            continue
+        best = 0
+        for mark in _CHOICES[unopened]:
+            reach = start + 1
+            while reach < len(runs) and (runs[reach].href == first.href if mark == LINK else runs[reach].marks & mark):
+                reach += 1
+            if reach > end:
+                best, end = mark, reach
+        stretches.append((best, runs[start:end]))
+    return stretches

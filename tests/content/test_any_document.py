@@ -114,10 +114,12 @@ def test_words_marks_and_nesting_survive(html):
     assert mantis.to_markdown(pickle.loads(pickle.dumps(article))) == markdown
 
 
-TAGS = (
-    "a b br button caption code dd details dl dt figure h1 head html iframe img input li math mfrac mi msup noscript ol p "
-    "picture pre q rt ruby slot source span sup svg table td template th title tr ul video div nav blockquote"
-).split()
+TAG_NAMES = """
+    a b br button caption code dd details dl dt figure h1 head html iframe img input li math mfrac mi msup noscript ol p
+    picture pre q rt ruby slot source span sup svg table td template th title tr ul video div nav blockquote
+    mjx-container mjx-msqrt mjx-mi mmultiscripts font
+"""
+TAGS = TAG_NAMES.split()
 ATTRIBUTES = [
     *(
         'href="#n"',
@@ -148,6 +150,7 @@ ATTRIBUTES = [
         'type="checkbox"',
     ),
     *('style="mso-list:l0 level1"', 'style="font-family:monospace"', 'style="display:flex"', 'style="white-space:pre"'),
+    *('class="note"', 'class="ql-code-block"', 'class="MsoTitle"', "data-task-local-id", 'class="admonitionblock"'),
     *('shadowrootmode="open"', 'srcset=", ,"', 'class="MsoListParagraph"', ""),
 ]
 soup = several(

@@ -1,0 +1,118 @@
+"""Paragraphs that a word processor's styles make into list items, headings and quotations."""
+
+import re
+
+from mantis_core.page import Element, text_of
+from mantis_core.structure.builder import Builder
+from mantis_core.structure.flow import Entry, Flow, Style
+from mantis_core.structure.grouping import MAX_DEPTH
+from mantis_core.structure.lists import WORD_LEVEL
+from mantis_core.structure.prose import add_heading, quote
+from mantis_core.structure.runs import leading_text, without_prefix
+from mantis_core.tree import Item, Node, Paragraph
+
+_STYLE_CLASS = re.compile(r"Mso(Title|(?:Intense)?Quote|Heading\d|List(?:Paragraph|Bullet|Number)\d?)")
+_STYLE_NAME = re.compile(r"(title)|heading ?(\d)|((?:intense ?)?quote)", re.IGNORECASE)
+_MARKER_STYLE = re.compile(r"mso-list:\s*ignore", re.IGNORECASE)
+_NUMBER = re.compile(r"\(?(?:\d+\.)*(\d{1,9})[.)]?\Z|\(?([a-z]{1,5})[.)]\Z", re.IGNORECASE)
+_TYPED_MARKER = re.compile(r"\s*(\S{1,8})[ \n]*\xa0|\s*([^\w\s])\s")
+_LEFT_MARGIN = re.compile(r"margin-left:\s*(\d*\.?\d+)(pt|in|cm|px)")
+_INDENTS_PER_UNIT = {"pt": 1 / 36, "in": 2.0, "cm": 1 / 1.27, "px": 1 / 48}
+_POINT_SIZE = re.compile(r"font-size:\s*(\d{1,3})[.\d]*pt")
+_MIN_TITLE_POINTS = 24
+_MAX_TITLE_CHARS = 120
+_MAX_WRAPPERS = 4
+
+
+def paragraph(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    classes, declared = element.get("class", ""), element.get("style", "")
+    found = _STYLE_CLASS.search(classes) if "Mso" in classes else None
+    name = found[1] if found else ""
+    if name.startswith("List") or "mso-list" in declared:
+        return _list_paragraph(builder, element, name, flow, style)
+    if not name and builder.page.is_fragment and len(element):
+        name = _style_name(element, style)
+    if not name or not (named := _STYLE_NAME.fullmatch(name)):
+        return False
+    if named[3]:
+        return quote(builder, element, flow, style)
+    add_heading(builder, element, min(6, max(1, int(named[2] or 1))), flow, style)
+    return True
+
+
+def _wrappers(element: Element) -> list[Element]:
+    """The paragraph and the elements that open at its start."""
+    chain = [element]
+    while len(chain) <= _MAX_WRAPPERS and len(chain[-1]) and not (chain[-1].text or "").strip():
+        chain.append(chain[-1][0])
+    return chain
+
+
+def _style_name(element: Element, style: Style) -> str:
+    for wrapper in _wrappers(element):
+        if name := wrapper.get("data-ccp-parastyle"):
+            return name
+    if element.get("id", "").startswith("h.") and "title" in element.get("class", "").split():
+        return "Title"
+    # Google Docs and LibreOffice copy a title as a paragraph that only its size sets apart.
+    if style.depth or not _is_large(element) or _is_large(element.getprevious()) or _is_large(element.getnext()):
+        return ""
+    is_alone = len(element) == 1 and not (element[0].tail or "").strip()
+    is_in_text = next(element.iterancestors("td"), None) is None
+    return "Title" if is_alone and is_in_text and len(text_of(element)) <= _MAX_TITLE_CHARS else ""
+
+
+def _is_large(element: Element | None) -> bool:
+    if element is None or element.tag != "p":
+        return False
+    sizes = _POINT_SIZE.findall(";".join([wrapper.get("style", "") for wrapper in _wrappers(element)]))
+    return bool(sizes) and int(sizes[-1]) >= _MIN_TITLE_POINTS
+
+
+def _list_paragraph(builder: Builder, element: Element, style_name: str, flow: Flow, style: Style) -> bool:
+    declared = element.get("style", "")
+    stated = WORD_LEVEL.search(declared)
+    drawn = next((span for span in element.iter("span") if _MARKER_STYLE.search(span.get("style", ""))), None)
+    typed = _typed_marker(element) if drawn is None else ""
+    is_item = stated or drawn is not None or typed or style_name.startswith(("ListBullet", "ListNumber"))
+    if not is_item or style.depth + 2 > MAX_DEPTH or next(element.iterancestors("li"), None) is not None:
+        return False
+    if drawn is not None:
+        builder.looks.pop(drawn, None)
+    children = _without_marker(builder.blocks_in(element, style.deeper(2)), typed)
+    if children:
+        numbered = _NUMBER.match(typed if drawn is None else text_of(drawn))
+        level = int(stated[1]) if stated else _level_by_style(style_name, declared)
+        is_ordered = bool(numbered) or style_name.startswith("ListNumber")
+        item = Item(children, builder.source_of(element))
+        flow.add(Entry(item, level, is_ordered, _value(numbered) if numbered else None, element, True))
+    return True
+
+
+def _typed_marker(element: Element) -> str:
+    """Mail programs and Word's filtered HTML strip the style that sets the marker apart."""
+    found = _TYPED_MARKER.match("".join(element.itertext()))
+    marker = (found[1] or found[2]) if found else ""
+    return marker if _NUMBER.match(marker) or (len(marker) == 1 and marker not in "AIa") else ""
+
+
+def _without_marker(children: list[Node], marker: str) -> list[Node]:
+    if marker and children and isinstance(first := children[0], Paragraph):
+        if leading_text(first.runs).startswith(marker):
+            first.runs = without_prefix(first.runs, len(marker))
+        return children if first.runs else children[1:]
+    return children
+
+
+def _level_by_style(name: str, declared: str) -> int:
+    if name[-1:].isdigit():
+        return int(name[-1])
+    margin = _LEFT_MARGIN.search(declared)
+    return max(1, round(min(1e3, float(margin[1]) * _INDENTS_PER_UNIT[margin[2]]))) if margin else 1
+
+
+def _value(numbered: re.Match[str]) -> int | None:
+    digits, letters = numbered[1], (numbered[2] or "").lower()
+    if digits:
+        return int(digits)
+    return ord(letters) - ord("a") + 1 if len(letters) == 1 and letters not in "ivx" else None

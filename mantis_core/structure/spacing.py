@@ -1,0 +1,37 @@
+"""Where a space is due between elements that touch in the source."""
+
+from mantis_core.page import Element, Page
+from mantis_core.structure.flow import Flow
+
+_MAY_BE_STYLED_AS_BOXES = frozenset(("span", "a", "time", "label", "small"))
+
+
+def is_set_apart(box: Element) -> bool:
+    """A box of one letter is a drop cap or a step of an animation, not a word."""
+    while len(box) == 1 and not box.text and not box[0].tail:
+        box = box[0]
+    text = box.text or ""
+    return len(box) > 0 or len(text) != 1 or not text.isalpha()
+
+
+def stand_apart(before: Element, after: Element, flow: Flow, page: Page) -> bool:
+    """Whether two touching elements are surely set apart by a style sheet that isn't here."""
+    if before.tag not in _MAY_BE_STYLED_AS_BOXES or after.tag not in _MAY_BE_STYLED_AS_BOXES:
+        return False
+    last = flow.last_character
+    if not last:
+        return False
+    if before.tag == after.tag == "label":
+        return True
+    if not page.lacks_styles:
+        return False
+    first = (after.text or "")[:1] if not len(after) else next(after.itertext(), "")[:1]
+    if before.tag == after.tag == "a" and before.get("href") != after.get("href"):
+        return first.isalnum() and last.isascii() and last not in "([\"'"
+    if page.is_fragment or not (before.get("class") or after.get("class")):
+        return False
+    if len(before.text or "  ") < 2 or next(before.iterancestors("code", "pre"), None) is not None:
+        return False
+    return (first.isupper() and not last.isupper() and last not in "(['\"“‘-/") or (
+        last.isalnum() and first.isalnum() and last.isdigit() != first.isdigit()
+    )
