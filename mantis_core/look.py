@@ -55,6 +55,8 @@ CENTER = 1 << 38
 RIGHT = 1 << 39
 UNSELECTABLE = 1 << 40
 PROPORTIONAL = 1 << 41
+ANIMATED = 1 << 42
+"""It has a transition or an animation. Snapshots only."""
 
 DISPLAY = BLOCK | BOX | NOT_DISPLAYED | FLEX | GRID
 UNSEEN_TEXT = INVISIBLE | ZERO_FONT | CLEAR_INK
