@@ -84,8 +84,9 @@ class CodeView(QPlainTextEdit):
 
     def set_hint(self, hint: str) -> None:
         """What it says while it is empty."""
-        self._hint = hint
-        self.viewport().update()
+        if hint != self._hint:
+            self._hint = hint
+            self.viewport().update()
 
     def full_text(self) -> str:
         return unfold(self._text if self.filling else self.document().toRawText())

@@ -146,6 +146,7 @@ class MainWindow(QMainWindow):
         context.session.rules_failed.connect(lambda problem: context.notices.post("rules", problem, "warn"))
         context.session.rendered.connect(self._show_title)
         self.controller.notice.connect(context.say)
+        self.controller.link_hovered.connect(context.say)
         self.controller.ask_credentials = lambda host, realm: dialogs.ask_credentials(self, host, one_line(realm, 150))
         for view in (self.page.view, self.output.markdown):
             view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

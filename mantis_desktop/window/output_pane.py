@@ -157,7 +157,8 @@ class OutputPane(QWidget):
         style = sheet.substitute(asdict(self._context.theme.colours))
         self.preview.page().setBackgroundColor(QColor(self._context.theme.colours.surface))
         self.preview.allow_remote = self._remote_allowed
-        self.preview.show_html(f"<!doctype html><title>Preview</title><style>{style}</style><body>{body}")
+        page = f"<!doctype html><title>Preview</title><style>{style}</style><body>{body}"
+        self.preview.show_html(page, keep_position=bool(body))
 
     def _on_focus_changed(self) -> None:
         if self.preview:

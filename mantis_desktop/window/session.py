@@ -49,7 +49,7 @@ class Session(QObject):
 
     @property
     def extract(self) -> ExtractOptions:
-        return replace(self._settings.extract, **self._page_options)
+        return replace(self._settings.extract, **self._page_options) if self._page_options else self._settings.extract
 
     @property
     def markdown(self) -> MarkdownOptions:
@@ -116,10 +116,10 @@ class Session(QObject):
 
     def refresh(self) -> None:
         """Render the held capture again, with the options and corrections as they are now."""
-        self.options_changed.emit()
         if job := self.job:
             self._runner.cancel("report")
             self._runner.run("render", jobs.render, job, done=lambda result: self._show(job, result), failed=self.fail)
+        self.options_changed.emit()
 
     def when_rendered(self, callback: Callable[[Rendering], object]) -> None:
         """Call once, with this page's next rendering."""

@@ -50,7 +50,9 @@ class Tabs:
         self.page.setFocus()
 
     def annotate(self, name: str, note: str) -> None:
-        self.bar.setTabText(self._names.index(name), f"{name}  {note}".rstrip())
+        index, text = self._names.index(name), f"{name}  {note}".rstrip()
+        if text != self.bar.tabText(index):  # Setting it lays out every tab again.
+            self.bar.setTabText(index, text)
 
     def strip(self, *extras: QWidget) -> QFrame:
         strip = row(self.bar, STRETCH, *extras, name="strip", margins=(6, 0, 8, 0), spacing=4)
