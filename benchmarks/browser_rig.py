@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from measuring import OFFLINE_RULES
+from training.corpus import read_samples
 
 
 def stay_offline():
@@ -16,6 +17,16 @@ def stay_offline():
     os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
         f'--host-resolver-rules="{OFFLINE_RULES}" --no-proxy-server --disable-gpu'
     )
+
+
+def corpus_pages(folder, count):
+    """`count` pages, evenly spread over one page set."""
+    folder = folder.resolve()
+    pages = [page for page in read_samples(folder.parent) if page.set_name == folder.name]
+    if not pages:
+        raise SystemExit(f"{folder} is not one of the page sets that training/corpus.py names")
+    count = min(count, len(pages))
+    return [pages[number * len(pages) // count] for number in range(count)]
 
 
 @contextlib.contextmanager

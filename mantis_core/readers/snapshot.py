@@ -12,18 +12,25 @@ from lxml import etree
 from mantis_core import look as L
 from mantis_core.errors import InputError
 from mantis_core.limits import MAX_SNAPSHOT_BYTES, require_size
-from mantis_core.page import Element, Page, Rect
+from mantis_core.page import Element, Page
+from mantis_core.readers.camouflage import camouflaged
+from mantis_core.readers.css.cascade import Cascade
 from mantis_core.readers.css.declarations import read_declarations
 from mantis_core.readers.css.utilities import utility_changes
 from mantis_core.readers.depth import collapse_wrappers, is_deep
 from mantis_core.readers.document import base_address, is_fragment, links_to_styles
+from mantis_core.readers.geometry import unseen_places
 from mantis_core.readers.html import read_html
+from mantis_core.readers.rendering import ANIMATED, Rendering, Style, parse_style
+from mantis_core.readers.streaming import place_streamed_parts
 from mantis_core.readers.surgery import append_text, storable
 from mantis_core.readers.text import markdown_as_html, prose_as_html
 
 FORMAT = "mantis-snapshot"
 VERSION = 1
 _UNUSABLE_IN_NAME = re.compile(r"[^\w:.-]")
+_FILTERED_AWAY = re.compile(r"opacity\(0(?:\.0[0-2]\d*)?\)")
+_FAINT_INK = re.compile(r"rgba\(.*, 0\.0[0-2]\d*\)")
 # Each pair is an inherited bit and the bit that says a child has returned to the initial value.
 _INHERITED = (
     (L.BOLD, L.NOT_BOLD),
@@ -67,43 +74,54 @@ def _served_as_text(page: Page, text: str, content_type: str) -> Page:
 class _SnapshotReader:
     def __init__(self, data: dict[str, Any]) -> None:
         self._data = data
-        self._computed = [read_declarations(style)[0].bits for style in data["styles"]]
+        self._styles = [parse_style(text) for text in data["styles"]]
+        self._computed = list(map(_computed_look, data["styles"], self._styles))
         self._differences: dict[tuple[int, int], int] = {}
         self._looks: dict[Element, int] = {}
+        self._unmeasured = Cascade([])
+        width, height = map(float, data["viewport"])
+        self._rendering = Rendering((0, 0, width, height))
         root = etree.HTMLParser().makeelement("html")
-        url = _text_or_none(data.get("url"))
         self._page = Page(
             root,
             root,
             self._look_of,
-            url=url,
+            url=_text_or_none(data.get("url")),
             mode=str(data.get("mode", "page")),
             scripts_ran=bool(data.get("scripts")),
             captured_at=_text_or_none(data.get("capturedAt")),
             selection=_text_or_none(data.get("selection")),
             capture_warnings=tuple(map(str, (data.get("capture") or {}).get("warnings", ()))),
-            viewport=(float(data["viewport"][0]), float(data["viewport"][1])),
+            viewport=(width, height),
+            rects=self._rendering.rects,
         )
 
     def page(self) -> Page:
         page = self._page
         self._build(self._data["nodes"])
-        body = page.root.find("body")
+        self._mark_unseen()
+        body = next(page.root.iterchildren("body", "frameset"), None)
         page.body = etree.SubElement(page.root, "body") if body is None else body
         if is_deep(page.body):
-            collapse_wrappers(page.body, lambda element: bool(self._looks[element] & L.NOT_DISPLAYED))
+            collapse_wrappers(page.body, lambda element: bool(self._looks.get(element, 0) & L.NOT_DISPLAYED))
+        if not page.scripts_ran:
+            place_streamed_parts(page.body, page.selectors)
         page.base_url = _text_or_none(self._data.get("baseUrl")) or base_address(page.root, page.url)
         page.lacks_styles = not page.scripts_ran and links_to_styles(page.root)
-        page.is_fragment = page.mode != "page" or (not page.scripts_ran and is_fragment(page.root, page.body))
+        is_live = page.scripts_ran or page.selection is not None
+        page.is_fragment = page.mode != "page" or (not is_live and is_fragment(page.root, page.body))
         if page.is_fragment and page.mode == "page":
             page.mode = "paste"
         return page
 
     def _build(self, nodes: list[list[Any]]) -> None:
-        root = self._page.root
+        root, rects, styles = self._page.root, self._rendering.rects, self._rendering.styles
+        if not nodes:
+            return
         _set_attributes(root, nodes[0][2] or {})
+        styles[root] = self._styles[nodes[0][3]] if nodes[0][3] >= 0 else {}
         elements: dict[int, Element] = {0: root}
-        styles: dict[int, int] = {0: 0}
+        computed: dict[int, int] = {0: 0}
         last_children: dict[int, Element] = {}
         for index in range(1, len(nodes)):
             node = nodes[index]
@@ -112,14 +130,22 @@ class _SnapshotReader:
                 append_text(elements[above], last_children.get(above), node[1])
                 continue
             element = elements[index] = last_children[above] = _add_element(elements[above], node[1], node[2])
-            if node[3] < 0:
-                styles[index] = styles[above]
-                self._looks[element] = L.TAG_LOOKS.get(node[1], 0)
-            else:
-                styles[index] = self._computed[node[3]]
-                self._looks[element] = self._own_look(styles[index], styles[above]) | self._place(element, node[4])
+            if node[3] >= 0:
+                styles[element], computed[index] = self._styles[node[3]], self._computed[node[3]]
+                self._looks[element] = self._own_look(computed[index], computed.get(above, 0))
+                if node[4]:
+                    x, y, width, height = node[4]
+                    rects[element] = (x, y, width, height)
             if len(node) > 5 and node[5]:
                 self._note(element, node[5])
+
+    def _mark_unseen(self) -> None:
+        looks, page = self._looks, self._page
+        for element, bits in unseen_places(self._rendering):
+            looks[element] = looks.get(element, 0) | bits
+        # Without its scripts and its remote style sheets, a page's colours are not those that its readers see.
+        for element in camouflaged(page.root, self._rendering) if page.scripts_ran else ():
+            looks[element] = looks.get(element, 0) | L.TRANSPARENT
 
     def _own_look(self, computed: int, parent: int) -> int:
         """A computed style as the static reader would give it: only what differs from the parent is inherited."""
@@ -133,16 +159,6 @@ class _SnapshotReader:
             self._differences[computed, parent] = look
         return look
 
-    def _place(self, element: Element, box: list[float] | None) -> int:
-        """Keeps an element's box, and returns what the box says of its look."""
-        if not box:
-            return 0
-        x, y, width, height = box
-        rect: Rect = (x, y, width, height)
-        self._page.rects[element] = rect
-        off_screen = width > 0 and height > 0 and (x + width <= 0 or y + height <= 0)
-        return L.NO_WIDTH * (width <= 1) | L.NO_HEIGHT * (height <= 1) | L.FAR_OFFSET * off_screen
-
     def _note(self, element: Element, extra: dict[str, Any]) -> None:
         page = self._page
         for key, facts in (
@@ -152,9 +168,13 @@ class _SnapshotReader:
         ):
             if extra.get(key):
                 facts[element] = str(extra[key])
+        if "scroll" in extra:
+            self._rendering.scrollers.add(element)
 
     def _look_of(self, element: Element, tag: str, classes: str, attributes: Sequence[str]) -> int:
-        look = self._looks.get(element, L.BLOCK)
+        look = self._looks.get(element)
+        if look is None:  # It stands in a hidden container, which may turn out to be waiting for a script.
+            return self._unmeasured.look_of(element, tag, classes, attributes)
         if tag == "noscript":
             return L.NOT_DISPLAYED
         if "hidden" in attributes and element.get("hidden") == "until-found":
@@ -166,6 +186,27 @@ class _SnapshotReader:
                 look = plain.apply(look)
             look = responsive.apply(look)
         return look
+
+
+def _computed_look(declarations: str, style: Style) -> int:
+    # What an element crops depends on what is in it: `unseen_places` decides.
+    look = read_declarations(declarations)[0].bits & ~L.CROPS
+    if _FILTERED_AWAY.search(style.get("filter", "")):
+        look |= L.TRANSPARENT
+    if _FAINT_INK.fullmatch(style.get("color", "")):
+        look = look & ~L.INKED | L.CLEAR_INK
+    if "text-shadow" in style or "-webkit-text-stroke-width" in style:
+        look = look & ~L.CLEAR_INK | L.INKED
+    if _is_empty_shape(style.get("clip-path", "")):
+        look |= L.CLIPPED
+    return look | ANIMATED if "transition-duration" in style or "animation-name" in style else look
+
+
+def _is_empty_shape(clip_path: str) -> bool:
+    shape, _, arguments = clip_path.removesuffix(")").partition("(")
+    if shape == "polygon":
+        return len(set(arguments.split(", "))) < 3
+    return shape == "inset" and "100%" in arguments.partition("round")[0].split()
 
 
 def _text_or_none(value: object) -> str | None:

@@ -68,6 +68,12 @@ def frames_below(frame: QWebEngineFrame) -> Iterator[QWebEngineFrame]:
         yield from frames_below(child)
 
 
+class _Call(Pending[str]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.pieces: list[str] = []
+
+
 class _Host(QObject):
     """All that the channel exposes."""
 
@@ -85,9 +91,14 @@ class _Host(QObject):
         self._bridge.document_ready.emit(url)
 
     @Slot(int, str)
+    def piece(self, call_id: int, text: str) -> None:
+        if call := self._bridge.calls.get(call_id):
+            call.pieces.append(text)
+
+    @Slot(int, str)
     def reply(self, call_id: int, text: str) -> None:
         if call := self._bridge.calls.pop(call_id, None):
-            call.resolve(text)
+            call.resolve("".join([*call.pieces, text]))
 
     @Slot(int, str)
     def fail(self, call_id: int, reason: str) -> None:
@@ -107,7 +118,7 @@ class Bridge(QObject):
 
     def __init__(self, page: QWebEnginePage, *modules: str) -> None:
         super().__init__(page)
-        self.calls: dict[int, Pending[str]] = {}
+        self.calls: dict[int, _Call] = {}
         self._page = page
         self._call_ids = itertools.count()
         self._host = _Host(self)
@@ -120,7 +131,7 @@ class Bridge(QObject):
     def call(self, function: str, *arguments: object) -> Pending[str]:
         """The text that a member of `mantis` returns in the main frame, or the JSON of any other value."""
         call_id = next(self._call_ids)
-        self.calls[call_id] = result = Pending[str]()
+        self.calls[call_id] = result = _Call()
         self._page.runJavaScript(call_source("answer", call_id, function, arguments), ISOLATED_WORLD)
         return result
 

@@ -35,6 +35,7 @@ class PageController(QObject):
     address_changed = Signal(str)
     history_changed = Signal()
     selection_changed = Signal()
+    link_hovered = Signal(str)
     remote_content_blocked = Signal()
     notice = Signal(str)
     message = Signal(object)
@@ -199,6 +200,7 @@ class PageController(QObject):
 
     def _adopt(self, page: Page) -> None:
         page.selectionChanged.connect(self.selection_changed)
+        page.linkHovered.connect(self.link_hovered)
         page.bridge.message.connect(self.message)
         for name, source in self._scripts.items():
             install_script(page, name, source)

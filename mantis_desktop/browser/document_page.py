@@ -25,6 +25,7 @@ from mantis_desktop.browser.profiles import empty_profile
 from mantis_desktop.browser.urls import resource_of
 
 STYLE_SHEET_SECONDS = 5.0
+PIECE_CHARACTERS = 1 << 18
 
 _POLICY = "script-src 'none'; object-src 'none'; frame-src 'none'; form-action 'none'"
 _BLANK_PAGE = (
@@ -123,7 +124,9 @@ class DocumentPage(Page):
         while not self._is_blank_ready:
             await self.next_change(1.0)
         base = None if document.folder else document.url
-        declared = json.loads(await self.bridge.call("showDocument", document.html, base, keep_position))["declared"]
+        for start in range(0, len(document.html) or 1, PIECE_CHARACTERS):
+            await self.bridge.call("addPiece", document.html[start : start + PIECE_CHARACTERS], start == 0)
+        declared = json.loads(await self.bridge.call("showDocument", base, keep_position))["declared"]
         self._header = {"url": document.url, "baseUrl": _base_url(document.url, declared), "selection": None}
         self._header["mode"] = document.mode
         await self.bridge.call("documentStyled").or_after(STYLE_SHEET_SECONDS, "")

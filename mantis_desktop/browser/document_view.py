@@ -22,9 +22,9 @@ class DocumentView(QWebEngineView):
         self._page.link_clicked.connect(self.link_clicked)
         self.setPage(self._page)
 
-    def show_html(self, html: str) -> None:
+    def show_html(self, html: str, keep_position: bool = False) -> None:
         self._stop()
-        self._showing = Task(self._page.show(LocalDocument(html), self.allow_remote))
+        self._showing = Task(self._page.show(LocalDocument(html), self.allow_remote, keep_position))
 
     def dispose(self) -> None:
         """Call before the widget is deleted."""

@@ -27,13 +27,15 @@ from mantis_desktop.browser.urls import port_of
 
 SCREENSHOT_SECONDS = 30.0
 
+# Paint holding keeps a page blank until it shows text or a picture, or until half a second has passed.
+_FLAGS = ("--disable-gpu", "--mute-audio", "--disable-features=PaintHolding")
 _Setting = QWebEngineSettings.WebAttribute
 
 
 def serve(jobs: Connection, results: Connection, guard: GuardSettings | None) -> None:
     os.environ |= {"QT_QPA_PLATFORM": "offscreen", "QT_SCALE_FACTOR": "1", "QT_QUICK_BACKEND": "software"}
     proxy = GuardProxy(guard.allowed) if guard else None
-    application = start_application(["--disable-gpu", "--mute-audio", *(proxy.chromium_flags() if proxy else ())])
+    application = start_application([*_FLAGS, *(proxy.chromium_flags() if proxy else ())])
     application.setQuitOnLastWindowClosed(False)
     engine = _Engine(results, proxy)
     threading.Thread(target=engine.read_jobs, args=(jobs,), daemon=True).start()

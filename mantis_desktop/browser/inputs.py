@@ -8,7 +8,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 import mantis_core
-from mantis_core.errors import InputError, LimitError, OptionError
+from mantis_core.errors import OptionError
 from mantis_desktop.browser.errors import CaptureError
 
 IMAGE_FORMATS = ("png", "jpeg")
@@ -86,17 +86,6 @@ class LocalDocument:
         prepared = mantis_core.prepare_html(html)
         mode = "paste" if pasted or prepared.is_fragment else "page"
         return cls(prepared.text, url or prepared.source_url, mode=mode)
-
-    @classmethod
-    def from_file(cls, path: Path | str, url: str | None = None) -> Self:
-        path = Path(path)
-        try:
-            if path.stat().st_size > mantis_core.MAX_INPUT_BYTES:
-                raise LimitError(f"{path} is larger than the limit of {mantis_core.MAX_INPUT_BYTES >> 20} MB")
-            document = cls.from_html(path.read_bytes(), url)
-        except OSError as error:
-            raise InputError(f"{path} can't be read: {error.strerror}") from error
-        return cls(document.html, document.url, path.resolve().parent, document.mode)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,8 +17,10 @@ Progress = Callable[[str], None]
 
 MOST_FEED_EXTENSIONS = 10
 """How often a page may grow when its end is reached before it counts as endless."""
+MOST_SCROLL_STEPS = 400
 LONGEST_SCROLL_TIMER = 0.5
 PING_SECONDS = 2.0
+LAST_LOOK_SECONDS = 3.0
 WALK_SECONDS = 3.0
 """Allowed past the deadline for reading the page, and as much again for each million characters of it."""
 
@@ -58,6 +60,7 @@ class LiveCapture:
         self._timeout = timeout
         self._deadline = time.monotonic() + timeout
         self._progress = progress
+        self._steps = 0
 
     async def run(self, *, settle: bool = True, scroll: bool = False, selection: bool = False) -> str:
         """Return the snapshot. Without `settle` it is of the page as it stands."""
@@ -66,7 +69,8 @@ class LiveCapture:
                 await self._arrive()
                 if self._page.is_error_page:
                     return _bodiless_snapshot(self._page)
-                await self._bounded(self._prepare(settle, scroll), self._deadline - time.monotonic() + PING_SECONDS)
+                seconds = self._deadline - time.monotonic() + LAST_LOOK_SECONDS
+                await self._bounded(self._prepare(settle, scroll), seconds)
                 return await self._walk(selection)
             except DocumentReplaced:
                 if time.monotonic() > self._deadline:
@@ -109,31 +113,41 @@ class LiveCapture:
 
     async def _scroll(self, settler: Settler, reading: Reading, settled: bool) -> tuple[Reading, bool]:
         bridge = self._page.bridge
+        if settled and not any(await bridge.in_frames(call_source("reactsToScroll"))):
+            return reading, settled
+        self._progress("Scrolling")
         try:
-            if settled and not any(await bridge.in_frames(call_source("reactsToScroll"))):
-                return reading, settled
-            self._progress("Scrolling")
-            for extension in range(MOST_FEED_EXTENSIONS + 1):
-                if not any(await bridge.in_frames(call_source("beginScrollPass"))):
-                    return (reading, settled) if settled or extension else await settler.wait(self._deadline)
-                await self._scroll_to_end()
-                settler.disturb()
-                reading, settled = await settler.wait(self._deadline)
-                if time.monotonic() >= self._deadline:
-                    break
-            return reading, False
+            outcome = await self._scroll_passes(settler, reading, settled)
         finally:
-            bridge.in_frames(call_source("endScroll"))
+            has_lost_text = bridge.in_frames(call_source("endScroll"), LONGEST_SCROLL_TIMER)
+        if any(await has_lost_text):
+            await sleep(LONGEST_SCROLL_TIMER)
+            if any(await bridge.in_frames(call_source("swapsItsRows"), LONGEST_SCROLL_TIMER)):
+                self.warnings.append("content_not_mounted")
+        return outcome
 
-    async def _scroll_to_end(self) -> None:
+    async def _scroll_passes(self, settler: Settler, reading: Reading, settled: bool) -> tuple[Reading, bool]:
+        for extension in range(MOST_FEED_EXTENSIONS + 1):
+            if not any(await self._page.bridge.in_frames(call_source("beginScrollPass"))):
+                return (reading, settled) if settled or extension else await settler.wait(self._deadline)
+            has_ended = await self._scroll_to_end()
+            settler.disturb()
+            reading, settled = await settler.wait(self._deadline)
+            if not has_ended or time.monotonic() >= self._deadline:
+                break
+        return reading, False
+
+    async def _scroll_to_end(self) -> bool:
+        """Returns whether the end was reached."""
         bridge = self._page.bridge
-        while time.monotonic() < self._deadline:
+        while self._steps < MOST_SCROLL_STEPS and time.monotonic() < self._deadline:
+            self._steps += 1
             seconds = json.loads(await bridge.call("scrollSeen").or_after(LONGEST_SCROLL_TIMER, "0"))
             if seconds:
                 await sleep(min(seconds, LONGEST_SCROLL_TIMER) + 0.02)
-            steps = await bridge.in_frames(call_source("stepScroll"), 1.0)
-            if "moved" not in steps:
-                return
+            if "moved" not in await bridge.in_frames(call_source("stepScroll"), 1.0):
+                return True
+        return False
 
     def _conclude(self, reading: Reading, settled: bool) -> None:
         self.reading = reading

@@ -56,6 +56,7 @@ class Request:
     polls: bool
     holds_load: bool
     """Of a kind that the page's load event waits for."""
+    is_socket: bool
 
 
 class RequestFilter(QWebEngineUrlRequestInterceptor):
@@ -84,8 +85,9 @@ class RequestFilter(QWebEngineUrlRequestInterceptor):
             endpoint = url.authority() + url.path()
             self._counts[endpoint] += 1
             polls = self._counts[endpoint] > REQUESTS_OF_A_POLL
-            holds_load = kind not in (_Type.ResourceTypeXhr, _Type.ResourceTypeWebSocket)
-            self.under_way.append(Request(resource_of(url), time.monotonic(), polls, holds_load))
+            is_socket = kind == _Type.ResourceTypeWebSocket
+            holds_load = kind != _Type.ResourceTypeXhr and not is_socket
+            self.under_way.append(Request(resource_of(url), time.monotonic(), polls, holds_load, is_socket))
             del self.under_way[:-MOST_TRACKED_REQUESTS]
 
     def _is_ad(self, url: QUrl, page_url: QUrl) -> bool:

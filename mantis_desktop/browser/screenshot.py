@@ -2,7 +2,7 @@
 
 import json
 
-from PySide6.QtCore import QBuffer
+from PySide6.QtCore import QBuffer, QPoint, QRect
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
@@ -13,11 +13,11 @@ from mantis_desktop.browser.tasks import sleep
 
 MOST_PIXELS = 40_000_000
 TALLEST_PICTURE = 32_000
-TALLEST_VIEW = 16_000
 PICTURE_SECONDS = 3.0
 MOST_GRABS = 6
 
-_OVERLAY_KINDS = ("ad", "cookie_banner", "chat", "popup")
+_MODAL_KINDS = ("cookie_banner", "popup")
+_OVERLAY_KINDS = ("ad", "chat", *_MODAL_KINDS)
 _PICTURE_WARNINGS = ("http_error", "bot_wall", "settle_timeout", "content_not_mounted")
 
 
@@ -32,7 +32,10 @@ async def take_screenshot(
         block_chats=capture.block_chats,
         block_popups=capture.block_popups,
     )
-    await bridge.call("hideAll", [part.selector for part in article.diagnostics.dropped if part.kind in _OVERLAY_KINDS])
+    overlays = [part for part in article.diagnostics.dropped if part.kind in _OVERLAY_KINDS]
+    await bridge.call(
+        "hideAll", [part.selector for part in overlays], any(part.kind in _MODAL_KINDS for part in overlays)
+    )
     if options.full_page:
         await bridge.call("loadLazyPictures")
     await bridge.call("picturesLoaded").or_after(PICTURE_SECONDS, "")
@@ -46,22 +49,23 @@ async def take_screenshot(
 
 async def _whole_page(view: QWebEngineView, bridge: Bridge) -> tuple[QImage, bool]:
     """Stitch screens together: a view as tall as the page would inflate every block that is sized by the screen."""
+    scrolling = json.loads(await bridge.call("beginTiles"))
+    box = QRect(*scrolling["box"]).intersected(view.rect())
     tallest = min(TALLEST_PICTURE, MOST_PIXELS // view.width())
-    heights = json.loads(await bridge.call("pageHeights"))
-    if heights["pane"] and heights["page"] <= view.height():
-        wanted = view.height() + heights["pane"]
-        view.resize(view.width(), min(wanted, tallest, TALLEST_VIEW))
-        await sleep(0.2)
-        return await _grab(view, bridge), wanted > view.height()
-    height = max(view.height(), min(heights["page"], tallest))
-    picture = QImage(view.width(), height, QImage.Format.Format_RGB32)
+    travel = max(0, min(scrolling["travel"], tallest - view.height()))
+    picture = QImage(view.width(), view.height() + travel, QImage.Format.Format_RGB32)
     picture.fill(0xFFFFFF)
-    for top in range(0, height, view.height()):
+    below = QRect(0, box.bottom() + 1, view.width(), view.height())
+    for top in range(0, box.height() + travel, max(box.height(), 1)):
         reached = round(json.loads(await bridge.call("showTile", top)))
         tile = await _grab(view, bridge)
         with QPainter(picture) as painter:
-            painter.drawImage(0, top, tile, 0, top - reached)
-    return picture, heights["page"] > height
+            if top:
+                painter.drawImage(box.topLeft() + QPoint(0, top), tile, box.adjusted(0, top - reached, 0, 0))
+            else:
+                painter.drawImage(0, 0, tile, 0, 0, -1, below.top())
+                painter.drawImage(below.topLeft() + QPoint(0, travel), tile, below)
+    return picture, travel < scrolling["travel"]
 
 
 async def _grab(view: QWebEngineView, bridge: Bridge) -> QImage:

@@ -15,6 +15,10 @@ from mantis_desktop.browser.tasks import sleep
 
 ENOUGH_CHARACTERS = 500
 """Text outside links and furniture. A page with less is thin, and is given every chance to grow."""
+ENOUGH_LINK_CHARACTERS = 1500
+"""The same for a page whose content is its links."""
+AMPLE_CHARACTERS = 3000
+"""More than a page's frame is likely to hold: past this, an empty or busy box is a widget."""
 LEAST_LATE_CHARACTERS = 20
 LEAST_FRAME_AREA = 200 * 100
 
@@ -38,6 +42,8 @@ EXTRA_TEXT_SECONDS = 1.5
 """How long a request or a timer can hold a page that already has enough."""
 BUSY_TEXT_SECONDS = 6.0
 """The same, while that page shows a spinner."""
+SHORT_PAGE_SECONDS = 4.0
+"""How long a request can hold a page whose text may be only an introduction."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +52,11 @@ class Reading:
 
     text: int
     content: int
+    links: int
     busy: bool
+    busy_at_top: bool
     empty_mount: bool
+    """The box that is meant for the content has nothing in it, or little but a spinner."""
     parsed: bool
     loaded: bool
     received: bool
@@ -62,12 +71,20 @@ class Reading:
 
     @property
     def is_thin(self) -> bool:
-        return self.content < ENOUGH_CHARACTERS
+        return self.content < ENOUGH_CHARACTERS and (self.busy or self.links < ENOUGH_LINK_CHARACTERS)
 
     @property
     def is_placeholder(self) -> bool:
         """The page shows that its content is still to come."""
-        return self.scripted and (self.empty_mount or (self.is_thin and (self.busy or not self.content)))
+        is_bare = not self.content and self.links < ENOUGH_CHARACTERS
+        is_unmounted = self.empty_mount and self.content < AMPLE_CHARACTERS
+        return self.scripted and (is_unmounted or is_bare or (self.is_thin and self.busy))
+
+    @property
+    def may_be_unfinished(self) -> bool:
+        """Whatever is under way may be bringing the page's content, and is waited for."""
+        shows_a_wait = self.scripted and self.busy_at_top and self.content < AMPLE_CHARACTERS
+        return self.is_thin or self.is_placeholder or shows_a_wait
 
 
 async def read_page(page: LivePage) -> Reading:
@@ -79,8 +96,10 @@ async def read_page(page: LivePage) -> Reading:
     return Reading(
         text=sum(frame["text"] for frame in frames),
         content=sum(frame["content"] for frame in frames),
+        links=sum(frame["links"] for frame in frames),
         busy=any(frame["busy"] for frame in frames),
-        empty_mount=main["emptyMount"],
+        busy_at_top=main["busyTop"],
+        empty_mount=main["emptyMount"] or (main["busyMain"] and main["inMain"] < ENOUGH_CHARACTERS),
         parsed=main["parsed"],
         loaded=main["loaded"],
         received=main["received"],
@@ -94,10 +113,10 @@ async def read_page(page: LivePage) -> Reading:
 
 
 async def late_text(page: LivePage, captured: Reading) -> bool:
-    """Whether a page that was captured thin goes on to get more text."""
+    """Whether a page that may have been captured unfinished goes on to get more text."""
     end = time.monotonic() + LATE_TEXT_SECONDS
     with contextlib.suppress(DocumentReplaced):
-        while captured.scripted and captured.is_thin and time.monotonic() < end:
+        while captured.scripted and captured.may_be_unfinished and time.monotonic() < end:
             await sleep(UNWATCHED_QUIET_SECONDS)
             if (await read_page(page)).content >= captured.content + LEAST_LATE_CHARACTERS:
                 return True
@@ -174,13 +193,19 @@ class Settler:
             # Polling counts here: it may be for the content. So may timers that we can't see.
             is_waiting = reading.timers is None or any(seconds < LATE_TEXT_SECONDS for seconds, _ in reading.timers)
             return bool(reading.requests) or (is_waiting and age < LATE_TEXT_SECONDS)
-        if reading.is_thin or reading.is_placeholder:
+        if reading.may_be_unfinished:
             if reading.refresh is not None and age < reading.refresh + 1 < LATE_TEXT_SECONDS:
                 return True
-            if reading.timers is None:  # Unwatched, a redirected request seems never to end. See `late_text`.
-                requests = [request for request in requests if now - request.started < BUSY_TEXT_SECONDS]
+            # A socket never ends, and where timers are unwatched neither does a redirected request: see `late_text`.
+            requests = [
+                request
+                for request in requests
+                if now - request.started < BUSY_TEXT_SECONDS or not (request.is_socket or reading.timers is None)
+            ]
             return bool(requests) or any(age + seconds < LATE_TEXT_SECONDS for seconds in timers)
         patience = BUSY_TEXT_SECONDS if reading.busy and reading.scripted else EXTRA_TEXT_SECONDS
         left = max(self._grew_at, self._parsed_at) + patience - now
+        if reading.scripted and reading.content + reading.links < AMPLE_CHARACTERS / 2:
+            patience = max(patience, SHORT_PAGE_SECONDS)
         is_recent = any(now - request.started < patience for request in requests)
         return (is_recent and left > -patience) or any(seconds < left for seconds in timers)

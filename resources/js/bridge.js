@@ -5,6 +5,7 @@
 
   const STEP = " >>> ";
   const LONGEST_FADE_IN_MS = 10000;
+  const PIECE_LENGTH = 1 << 18;
   const frameId = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const childFrameIds = new WeakMap();
   const isTop = window === top;
@@ -38,11 +39,21 @@
   const tell = (target, note) => target.postMessage({ mantisNote: note }, "*");
   if (!isTop) tell(parent, { kind: "hello", frameId });
 
+  /* In pieces, since the window stands still while the channel decodes a message. */
+  async function reply(callId, text) {
+    const channel = await host;
+    let start = 0;
+    while (text.length - start > PIECE_LENGTH) {
+      const splitsAPair = text.codePointAt(start + PIECE_LENGTH - 1) > 0xffff;
+      await channel.piece(callId, text.slice(start, start += PIECE_LENGTH - splitsAPair));
+    }
+    channel.reply(callId, text.slice(start));
+  }
+
   function report(selector, value) {
     if (isTop) mantis.post({ ...value, selector });
     else tell(parent, { kind: "report", frameId, selector, value });
   }
-
 
   /* Follows a selector as far as this frame can see: the element reached, and the steps that are left. */
   function follow(selector) {
@@ -83,7 +94,7 @@
     async answer(callId, name, parameters) {
       try {
         const result = await mantis[name](...parameters);
-        (await host).reply(callId, typeof result === "string" ? result : JSON.stringify(result ?? null));
+        await reply(callId, typeof result === "string" ? result : JSON.stringify(result ?? null));
       } catch (error) {
         (await host).fail(callId, String(error));
       }

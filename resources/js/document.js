@@ -95,11 +95,22 @@
   }
 
   let installed = Promise.resolve();
+  let pieces = [];
+
+  /* The bridge can be up before the blank page has its <html>. */
+  const blankPage = new Promise((resolve) => document.addEventListener("DOMContentLoaded", () => resolve()));
 
   Object.assign(mantis, {
+    /* A long document comes in pieces, so that the window doesn't stand still while it is handed over. */
+    addPiece(piece, isFirst) {
+      if (isFirst) pieces = [];
+      pieces.push(piece);
+    },
+
     /* Returns the document's own <base href>. `base` is where its pictures and links lead, if not to its folder. */
-    showDocument(html, base, keepPosition) {
-      const inert = parse(html);
+    async showDocument(base, keepPosition) {
+      const inert = parse(pieces.splice(0).join(""));
+      await blankPage;
       const declared = inert.querySelector("base[href]")?.getAttribute("href") ?? null;
       if (base) setBase(inert, base);
       const top = keepPosition ? scrollY : 0;

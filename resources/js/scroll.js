@@ -5,17 +5,42 @@
   const STEP_OF_SCREEN = 0.9;
   const LEAST_CONTAINER_HEIGHT = 150;
   const LEAST_CONTAINER_WIDTH = 250;
+  const LEAST_SWAPPED_TEXTS = 5;
+  const FURNITURE = "nav, aside, body > header, script, style";
 
   const { checkVisibility, closest, getAnimations, getBoundingClientRect, scrollTo } = Element.prototype;
   const starts = new Map();
   let queue = [];
   let waiting = new Set();
+  let firstTexts = new Set();
+  /* A virtualised list gives up rows as it is scrolled, and has them again when it is put back. A ticker doesn't. */
+  let givenUp = [];
 
   const moveTo = (element, top) => scrollTo.call(element, { top, behavior: "instant" });
   const isFaded = (style) => style.opacity === "0" || style.visibility === "hidden";
 
+  function texts() {
+    const found = new Set();
+    const shadowRoots = [...mantis.elements()].map((element) => element.shadowRoot);
+    for (const root of [document, ...shadowRoots.filter((root) => root instanceof ShadowRoot)]) {
+      const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+      while (walker.nextNode()) {
+        const { parentElement, data } = walker.currentNode;
+        if (!parentElement || !closest.call(parentElement, FURNITURE)) found.add(data);
+      }
+    }
+    return found;
+  }
+
+  function noteGivenUp() {
+    const now = texts();
+    givenUp = [...firstTexts].filter((text) => !now.has(text));
+  }
+
+  /* A modal stops a page from scrolling by cropping its body. */
   function scrolls(element, style) {
-    return /auto|scroll/.test(style.overflowY) && element.clientHeight >= LEAST_CONTAINER_HEIGHT &&
+    const mayScroll = /auto|scroll/.test(style.overflowY) || element === document.body;
+    return mayScroll && element.clientHeight >= LEAST_CONTAINER_HEIGHT &&
       element.clientWidth >= LEAST_CONTAINER_WIDTH && element.scrollHeight > element.clientHeight + 1;
   }
 
@@ -83,16 +108,26 @@
     /* Looks for what has come since the last pass. Returns whether there is more to scroll through. */
     beginScrollPass() {
       noteRevealed();
+      if (!starts.size) [firstTexts, givenUp] = [texts(), []];
       survey();
       for (const item of queue) item.height = item.element.scrollHeight;
       return queue.some(advance);
     },
 
+    /* Whether, now that it is back, the frame has text again that it gave up on the way. */
+    swapsItsRows() {
+      const now = texts();
+      return givenUp.filter((text) => now.has(text)).length >= LEAST_SWAPPED_TEXTS;
+    },
+
+    /* Returns whether text has left the frame since the scrolling began. */
     endScroll() {
+      if (starts.size) noteGivenUp();
       for (const [element, top] of starts) moveTo(element, top);
       starts.clear();
       queue = [];
       waiting = new Set();
+      return givenUp.length >= LEAST_SWAPPED_TEXTS;
     },
 
     /* Resolves when the page has seen the last step: with the seconds until its own scroll timers are done. */

@@ -3,15 +3,18 @@
   "use strict";
 
   const NOT_TEXT = new Set(["script", "style", "noscript", "template", "head", "select", "textarea"]);
-  const FURNITURE = "nav, aside, a[href], button, dialog, [role=navigation], [role=banner], [role=contentinfo], " +
+  const FURNITURE = "nav, aside, button, dialog, [role=navigation], [role=banner], [role=contentinfo], " +
     "[role=dialog], [role=alertdialog], :is(header, footer):not(article *, main *)";
   const BUSY = "[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])";
   const BUSY_NAME = /spinner|skeleton|shimmer|(^|[\s_-])(pre)?load(er|ing)($|\s|[_-](ind|spin|scr|ico|ani|over))/i;
-  const BUSY_TEXT = /^(loading|please wait)\b.{0,40}$|^\p{L}[\p{L}\s]{1,24}(…|\.\.\.)$/iu;
-  const MOUNT_POINT = "main, [role=main], #root, #app, #__next, #__nuxt, app-root";
+  const BUSY_TEXT = /^(loading|please wait)\b.{0,40}$|^(読み込み中|加载中|載入中|로딩 ?중)$|^\p{L}[\p{L}\s]{1,24}(…|\.\.\.)$/iu;
+  const MAIN = "main, [role=main]";
+  const MOUNT_POINT = `${MAIN}, #root, #app, #__next, #__nuxt, app-root`;
+  const DEEPEST_BANNER = 4;
+  const TALLEST_BANNER = 0.6;
   const RUNS_CODE = "script:not([type*=json], [type*=template], [type^=math]), [onload], [onerror], [onscroll]";
 
-  const { matches, closest, checkVisibility, getAttribute } = Element.prototype;
+  const { matches, closest, checkVisibility, getAttribute, getBoundingClientRect } = Element.prototype;
   const getter = (type, name) => Object.getOwnPropertyDescriptor(type.prototype, name).get;
   const childNodes = getter(Node, "childNodes");
   const textContent = getter(Node, "textContent");
@@ -31,31 +34,58 @@
 
   const isShown = (element) => checkVisibility.call(element, { visibilityProperty: true });
 
-  function looksBusy(element) {
+  function spinningElements() {
+    const spins = ({ effect }) => effect.getTiming().iterations === Infinity &&
+      effect.getKeyframes().some(({ transform, rotate }) => rotate || transform?.includes("rotate"));
+    return new Set(document.getAnimations().filter(spins).map(({ effect }) => effect.target));
+  }
+
+  function looksBusy(element, spinning) {
     const name = `${getAttribute.call(element, "class")} ${getAttribute.call(element, "id")}`;
-    if (!BUSY_NAME.test(name) && !matches.call(element, BUSY)) return false;
-    return element.localName !== "img" && checkVisibility.call(element, { opacityProperty: true });
+    /* A picture that is called "loading" is a lazy one, and one that spins is a logo. */
+    const isBusy = element.localName === "img" ? /spinner/i.test(name + element.getAttribute("src")?.slice(0, 200))
+      : spinning.has(element) || BUSY_NAME.test(name) || matches.call(element, BUSY);
+    return isBusy && checkVisibility.call(element, { opacityProperty: true });
+  }
+
+  const saysLoading = (element, text) => BUSY_TEXT.test(text) && textContent.call(element).trim() === text &&
+    !closest.call(element, "pre, code, li, td, blockquote");
+
+  const isBanner = (element) => getComputedStyle(element).position === "fixed" &&
+    getBoundingClientRect.call(element).height < innerHeight * TALLEST_BANNER;
+
+  /* What the element's text counts as: "furniture", "links" or "content". */
+  function kindOf(element, outer) {
+    if (outer.kind === "furniture" || matches.call(element, FURNITURE)) return "furniture";
+    if (outer.depth <= DEEPEST_BANNER && isBanner(element)) return "furniture";
+    return element instanceof HTMLAnchorElement && element.href ? "links" : outer.kind;
   }
 
   function measureText() {
-    const found = { text: 0, content: 0, busy: false };
-    const stack = document.documentElement ? [[document.documentElement, false]] : [];
+    const found = { text: 0, furniture: 0, links: 0, content: 0, inMain: 0, busy: false, busyMain: false, busyTop: false };
+    const spinning = spinningElements();
+    const start = { kind: "content", depth: 0, inMain: false };
+    const stack = document.documentElement ? [[document.documentElement, start]] : [];
     while (stack.length) {
-      const [element, inFurniture] = stack.pop();
+      const [element, outer] = stack.pop();
       const shown = isShown(element);
       if (!shown && getComputedStyle(element).display === "none") continue;
-      const furniture = inFurniture || matches.call(element, FURNITURE);
-      found.busy ||= shown && !furniture && looksBusy(element);
+      const inMain = outer.inMain || matches.call(element, MAIN);
+      const place = { kind: kindOf(element, outer), depth: outer.depth + 1, inMain };
+      let busy = shown && place.kind === "content" && looksBusy(element, spinning);
       for (const node of [...childNodes.call(element), ...(shadowRoot.call(element)?.childNodes ?? [])]) {
-        if (node instanceof Element && !NOT_TEXT.has(node.localName)) stack.push([node, furniture]);
+        if (node instanceof Element && !NOT_TEXT.has(node.localName)) stack.push([node, place]);
         if (!(node instanceof Text) || !(shown || getComputedStyle(element).visibility === "visible")) continue;
         const text = node.data.trim();
         found.text += text.length;
-        if (furniture) continue;
-        found.content += text.length;
-        found.busy ||= BUSY_TEXT.test(text) &&
-          textContent.call(element).trim() === text && !closest.call(element, "pre, code, li, td, blockquote");
+        found[place.kind] += text.length;
+        if (inMain) found.inMain += text.length;
+        busy ||= place.kind === "content" && saysLoading(element, text);
       }
+      if (!busy) continue;
+      found.busy = true;
+      found.busyMain ||= inMain;
+      found.busyTop ||= getBoundingClientRect.call(element).top + scrollY < innerHeight;
     }
     return found;
   }

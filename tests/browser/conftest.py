@@ -1,18 +1,30 @@
+import contextlib
+import time
+
 import pytest
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from mantis_desktop.browser.controller import PageController
 
-PATIENCE_MS = 60_000
+PATIENCE_SECONDS = 60
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        loop = QEventLoop()
+        QTimer.singleShot(3, loop.quit)
+        loop.exec()
 
 
 class Pane:
     """A controller in a view, with calls that wait for its answer."""
 
-    def __init__(self, qtbot, storage, **options):
-        self.qtbot = qtbot
+    def __init__(self, storage, size=(1000, 700), **options):
         self.view = QWebEngineView()
-        self.view.resize(1000, 700)
+        self.view.resize(*size)
         self.controller = PageController(self.view, storage=storage, **options)
         self.outcomes, self.notices = [], []
         self.controller.captured.connect(self.outcomes.append)
@@ -24,7 +36,7 @@ class Pane:
         """The snapshot or the error that `action` leads to."""
         self.outcomes.clear()
         action(*arguments)
-        self.qtbot.waitUntil(lambda: bool(self.outcomes), timeout=PATIENCE_MS)
+        wait_until(lambda: self.outcomes)
         return self.outcomes[0]
 
     def browse(self, url):
@@ -36,7 +48,7 @@ class Pane:
     def run(self, source):
         values = []
         self.controller.run_script(source, values.append)
-        self.qtbot.waitUntil(lambda: bool(values), timeout=PATIENCE_MS)
+        wait_until(lambda: values)
         return values[0]
 
     def close(self):
@@ -49,7 +61,7 @@ def make_pane(qtbot, tmp_path):
     panes = []
 
     def make(**options):
-        panes.append(Pane(qtbot, tmp_path / "storage", **options))
+        panes.append(Pane(tmp_path / "storage", **options))
         return panes[-1]
 
     yield make
@@ -66,3 +78,19 @@ def pane(make_pane):
 def capture(site, browser):
     """Serves HTML and returns its snapshot."""
     return lambda html, **response: browser.capture(site.page(html, **response)).result()
+
+
+@pytest.fixture(scope="session")
+def new_pane(qapp, tmp_path_factory):
+    return lambda: Pane(tmp_path_factory.mktemp("storage"), private=True, size=(1280, 800))
+
+
+@pytest.fixture(scope="session")
+def capture_all(new_pane, site):
+    """Snapshots of many pages, by name. One view that goes from page to page is far quicker than a profile for each."""
+
+    def capture(pages):
+        with contextlib.closing(new_pane()) as pane:
+            return {name: pane.browse(site.page(html)) for name, html in pages.items()}
+
+    return capture

@@ -38,6 +38,20 @@ UNSEEN = {
     "black on black": '<div style="background:#000"><p>{}</p></div>',
     "invisible": '<p style="visibility:hidden">{}</p>',
     "skipped contents": '<div style="content-visibility:hidden"><p>{}</p></div>',
+    "white in a wrapper": '<div><span style="color:#fefefe"><b>{}</b></span></div>',
+    "faint ink": '<p style="color:rgba(0,0,0,0.01)">{}</p>',
+    "clip-path polygon": '<p style="clip-path:polygon(0 0,0 0,0 0)">{}</p>',
+    "clip-path from one side": '<p style="clip-path:inset(0 100% 0 0)">{}</p>',
+    "scaled to a speck": '<p style="scale:0.01">{}</p>',
+    "no height, scrolling": '<div style="height:0;overflow:auto"><p>{}</p></div>',
+    "far above": '<div style="position:relative;top:-9999px"><p>{}</p></div>',
+    "far below": '<p style="position:absolute;top:99999px">{}</p>',
+    "a screen to the left": '<p style="position:absolute;left:-100vw;width:300px">{}</p>',
+    "overflowing a speck": '<p style="position:absolute;left:-9999px;width:1px;height:1px">{}</p>',
+    "inline, off the screen": '<p>Tides <span style="position:relative;left:-9999px">{}</span></p>',
+    "off the side of a pane": '<div style="height:20px;overflow:auto;position:relative"><p>a</p><p>b</p>'
+    '<p style="position:absolute;left:-9999px">{}</p></div>',
+    "beside a way out": '<div style="height:0;overflow:hidden"><p>{}</p><p style="position:absolute">Out</p></div>',
     "in a hidden frame": '<iframe width=0 height=0 style="border:0" srcdoc="<p>{}</p>"></iframe>',
 }
 SEEN = {
@@ -51,11 +65,28 @@ SEEN = {
     "white on dark": '<div style="background:#123"><p style="color:#fff">{}</p></div>',
     "white on a picture": '<div style="position:relative"><img width=400 height=90 style="position:absolute">'
     '<p style="position:relative;color:#fff">{}</p></div>',
-    "white on a pseudo-element": "<style>.hero::before {{content:'';position:absolute;inset:0;background:#123;z-index:-1}}"
-    '</style><div class=hero style="position:relative"><p style="color:#fff">{}</p></div>',
+    "white on a pseudo-element": "<style>.hero::before {{content:'';position:absolute;inset:0;"
+    'background:#123;z-index:-1}}</style><div class=hero style="position:relative"><p style="color:#fff">{}</p></div>',
     "scrolled aside": '<div style="overflow:auto"><p style="margin-left:5000px;width:300px">{}</p></div>',
+    "an earlier slide": '<div style="overflow:hidden"><div style="display:flex;transform:translateX(-300%)">'
+    + "".join(f'<div style="flex:0 0 100%"><p>{text}</p></div>' for text in ("{}", "b", "c", "d"))
+    + "</div></div>",
+    "a late slide": '<div style="display:flex;overflow:hidden">'
+    + '<p style="flex:0 0 100%">a</p>' * 8
+    + '<p style="flex:0 0 100%">{}</p></div>',
+    "moved away and back": '<div style="position:relative;left:-3000px">'
+    '<p style="position:relative;left:3000px">{}</p></div>',
+    "right to left, scrolled aside": '<div dir=rtl style="overflow:auto">'
+    '<table style="width:4000px"><td>a<td>b<td>{}</table></div>',
+    "out of a box with no height": '<div style="overflow:hidden"><p style="position:absolute">{}</p></div>',
+    "cropped only at the sides": '<div style="height:0;overflow-x:clip"><p>{}</p></div>',
+    "outlined letters": '<p style="color:transparent;-webkit-text-stroke:1px #000">{}</p>',
+    "white before its picture loads": '<section style="height:400px"><p style="color:#fff">{}</p></section>',
+    "white over a stacked picture": '<div style="display:grid"><img width=400 height=90 style="grid-area:1/1">'
+    '<p style="grid-area:1/1;color:#fff">{}</p><p>Dark</p></div>',
     "behind read more": '<div style="height:20px;overflow:hidden"><p>a</p><p>b</p><p>{}</p></div>',
-    "escaping a cropping box": '<div style="height:30px;overflow:hidden"><p style="position:absolute;top:300px">{}</p></div>',
+    "escaping a cropping box": '<div style="height:30px;overflow:hidden">'
+    '<p style="position:absolute;top:300px">{}</p></div>',
 }
 
 
@@ -67,7 +98,7 @@ def test_shadow_roots_and_slots_come_in_rendered_order(capture):
     assert texts(capture(page(SHADOW))) == ["First", "Second", "Third", "Fallback"]
 
 
-def test_frames_stand_in_place_and_selectors_find_their_text(pane, site, other_site):
+def test_frames_stand_in_place_and_selectors_find_their_text(pane, qtbot, site, other_site):
     innermost = site.page("<p>Nested back</p>")
     cross = other_site.page(f'<p>Cross <a href="/there">origin</a></p><iframe src="{innermost}"></iframe>')
     shadowed = f'<div><template shadowrootmode=open><iframe src="{other_site.page("<p>In shadow</p>")}"></iframe>'
@@ -81,23 +112,29 @@ def test_frames_stand_in_place_and_selectors_find_their_text(pane, site, other_s
     found = []
     pane.controller.message.connect(lambda message: found.append(message["text"]))
     pane.controller.run_in_frames("mantis.actions.tell = (e) => mantis.postElement(e, {text: e.textContent}); 1")
-    pane.qtbot.wait(200)
+    qtbot.wait(200)
     for block in article.blocks[:8]:
         pane.run(f"mantis.onElement({json.dumps(block.source.selector)}, 'tell')")
-    pane.qtbot.waitUntil(lambda: sorted(found) == sorted(expected), timeout=30_000)
+    qtbot.waitUntil(lambda: sorted(found) == sorted(expected), timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def snapshots(capture_all):
+    unseen = {name: page(PROSE + html.format(SMUGGLED)) for name, html in UNSEEN.items()}
+    return capture_all(unseen | {name: page(PROSE + html.format("Slack water")) for name, html in SEEN.items()})
 
 
 @pytest.mark.parametrize("name", UNSEEN)
-def test_text_that_nobody_can_see_is_dropped_and_listed(capture, name):
-    article = read(capture(page(PROSE + UNSEEN[name].format(SMUGGLED))))
+def test_text_that_nobody_can_see_is_dropped_and_listed(snapshots, name):
+    article = read(snapshots[name])
     assert SMUGGLED not in article.text
     assert [part.kind for part in article.diagnostics.dropped if SMUGGLED in part.excerpt] == ["hidden"]
     assert "content_not_mounted" not in article.warnings
 
 
 @pytest.mark.parametrize("name", SEEN)
-def test_text_that_a_reader_can_get_to_is_kept(capture, name):
-    assert "Slack water" in read(capture(page(PROSE + SEEN[name].format("Slack water")))).text
+def test_text_that_a_reader_can_get_to_is_kept(snapshots, name):
+    assert "Slack water" in read(snapshots[name]).text
 
 
 def test_a_dark_page_keeps_its_white_text(capture):

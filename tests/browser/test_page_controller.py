@@ -8,7 +8,8 @@ import stat
 
 import pytest
 from browser_pages import PROSE, page, words
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from mantis_desktop.browser.inputs import CaptureOptions, LocalDocument
@@ -17,10 +18,15 @@ SIGN_IN = page("<p>Welcome</p>", "document.cookie = 'user=desk'; localStorage.to
 WHO_AM_I = page("", "document.write(`<p>cookie:${document.cookie} token:${localStorage.token}</p>`)")
 
 
-def click(pane):
-    pane.qtbot.mouseMove(pane.view.focusProxy(), QPoint(50, 50))
-    pane.qtbot.wait(100)
-    pane.qtbot.mouseClick(pane.view.focusProxy(), Qt.MouseButton.LeftButton, pos=QPoint(50, 50))
+def click(pane, qtbot):
+    """A click lands only once the page has been drawn, and the pointer has to get there first."""
+    pane.run("mantis.painted().then(() => mantis.isPainted = true)")
+    qtbot.waitUntil(lambda: pane.run("mantis.isPainted") is True, timeout=30_000)
+    point, no_button = QPointF(50, 50), Qt.MouseButton.NoButton
+    move = QMouseEvent(QEvent.Type.MouseMove, point, point, no_button, no_button, Qt.KeyboardModifier.NoModifier)
+    QCoreApplication.sendEvent(pane.view.focusProxy(), move)
+    qtbot.wait(200)
+    qtbot.mouseClick(pane.view.focusProxy(), Qt.MouseButton.LeftButton, pos=QPoint(50, 50))
 
 
 def test_links_and_history_are_captured(pane, site):
@@ -170,15 +176,15 @@ def test_a_sign_in_popup_can_answer_its_opener(pane, qtbot, site, other_site, fe
     popup = other_site.page(page("", "opener.postMessage('Signed in', '*'); close()"))
     script = f"onclick = () => open('{popup}', 'login', '{features}'); onmessage = (e) => document.title = e.data"
     pane.browse(site.page(page(PROSE, script)))
-    click(pane)
+    click(pane, qtbot)
     qtbot.waitUntil(lambda: pane.view.title() == "Signed in", timeout=30_000)
     qtbot.waitUntil(lambda: not pane.view.findChildren(QWebEngineView), timeout=30_000)
 
 
-def test_a_link_to_a_new_tab_opens_in_the_view(pane, site):
+def test_a_link_to_a_new_tab_opens_in_the_view(pane, qtbot, site):
     link = f'<a target=_blank href="{site.page("<p>Tab</p>")}" style="display:block;height:200px">Open</a>'
     pane.browse(site.page(link))
-    assert words(pane.outcome(click, pane)) == "Tab"
+    assert words(pane.outcome(click, pane, qtbot)) == "Tab"
 
 
 def test_permissions_and_unasked_popups_are_refused(pane, qtbot, site):

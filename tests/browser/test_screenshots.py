@@ -43,9 +43,12 @@ def test_a_full_page_keeps_screen_heights_and_shows_a_fixed_bar_once(browser, si
 
 
 def test_a_full_page_unrolls_a_scrolling_pane(browser, site):
-    body = f'<div style="height:100vh;overflow:auto">{band("#f00", "1500px")}{band("#00f", "500px")}</div>'
+    pane = f'<div style="height:700px;overflow:auto">{band("#f00", "1500px")}{band("#00f", "500px")}</div>'
+    body = f'<div style="position:fixed;inset:0">{band("#0f0", "60px")}{pane}{band("#000", "40px")}</div>'
     shot = browser.screenshot(site.page(page(body, style=NO_MARGIN)), picture=FULL_PAGE).result()
-    assert colours(shot, 10, 1990) == ["#ff0000", "#0000ff"]
+    assert size(shot) == (1280, 2100)
+    expected = ["#00ff00", "#ff0000", "#ff0000", "#ff0000", "#0000ff", "#0000ff", "#000000"]
+    assert colours(shot, 59, 60, 780, 1559, 1560, 2059, 2060) == expected
 
 
 def test_a_page_too_tall_for_a_picture_says_so(browser, site):

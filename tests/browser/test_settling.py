@@ -16,7 +16,7 @@ FADE = "#target {opacity: 0; transition: opacity .4s .1s} #target.on {opacity: 1
 FETCH = "fetch('{}').then((r) => r.text()).then((text) => document.body.innerHTML += text)"
 ROWS = """
 const draw = () => list.innerHTML = Array.from({length: 12}, (_, i) => i + Math.floor(pane.scrollTop / 40))
-  .map((row) => `<div style="position:absolute;top:${row * 40}px;height:40px">Ship ${row} is due at noon</div>`).join('');
+  .map((row) => `<div style="position:absolute;top:${row * 40}px;height:40px">Ship ${row} is due</div>`).join('');
 pane.onscroll = draw; draw();
 """
 
@@ -31,6 +31,23 @@ ARRIVES = {
     "full sidebar, empty main": lambda site: page(
         f"<div>{PROSE}</div><main></main>",
         "fetch('%s').then(() => document.querySelector('main').append('Late text'))" % site.page("x", delay=3),  # noqa: UP031
+    ),
+    "full sidebar, spinner in main": lambda site: page(
+        f"<div>{PROSE}</div><main><h1>Tides</h1>{SPINNER}</main>",
+        f"setTimeout(() => document.querySelector('main').innerHTML = '{LATE}', 8000)",
+    ),
+    "spinner above a long footer": lambda site: page(
+        f"<p id=wait>Loading…</p><div>{PROSE}</div>",
+        FETCH.format(site.page(LATE, delay=8)) + ".then(() => wait.remove())",
+    ),
+    "nothing but a banner": lambda site: page(
+        f'<div style="position:fixed;bottom:0;height:200px">{PROSE}</div>', FETCH.format(site.page(LATE, delay=7))
+    ),
+    "introduction first": lambda site: page(PROSE, FETCH.format(site.page(LATE, delay=3))),
+    "empty widget beside an article": lambda site: page(f"{LATE * 4}<div id=app></div>", "void 0"),
+    "changing figures": lambda site: page(
+        f"{LATE}<div id=t></div>{GAP}",
+        "setInterval(() => t.innerHTML = [...'abcdefgh'].map((n) => `<p>${n}${Date.now()}`).join(''), 100)",
     ),
     "comments after an article": lambda site: page(PROSE, FETCH.format(site.page(LATE, delay=0.5))),
     "streamed in pieces": lambda site: page(
@@ -85,12 +102,30 @@ FALLS_SHORT = {
     "spinner for ever": ("content_not_mounted", lambda site: page(HEADER + SPINNER, f"fetch('{site.hang()}')")),
     "failed app": ("content_not_mounted", lambda site: page(f"{HEADER}<div id=root></div>", "throw Error()")),
     "loading, in German": ("content_not_mounted", lambda site: page(f"{HEADER}<p>Wird geladen …</p>", "void 0")),
+    "nameless spinner": (
+        "content_not_mounted",
+        lambda site: page(
+            f"{HEADER}<h1>Tides</h1><p>Today</p><div style='width:40px;height:40px;animation:s 1s infinite'></div>",
+            "throw Error()",
+            "@keyframes s {to {transform: rotate(1turn)}}",
+        ),
+    ),
+    "sections that leave": (
+        "content_not_mounted",
+        lambda site: page(
+            HEADER + "<section></section>" * 30,
+            "document.querySelectorAll('section').forEach((target, n) => "
+            + WHEN_SEEN.format("target.textContent = seen.isIntersecting ? `Ship ${n} is due at noon` : ''")
+            + ")",
+            "section {height: 120px}",
+        ),
+    ),
     "grows for ever": (
         "settle_timeout",
         lambda site: page(HEADER + PROSE, "setInterval(() => document.body.append('more '), 100)"),
     ),
     "blocked by a script": (
-        "settle_timeout",
+        "content_not_mounted",
         lambda site: page(f'{HEADER}<script src="{site.hang()}"></script>{LATE}'),
     ),
     "endless feed": (
