@@ -26,12 +26,16 @@ HEADING_SCALES = ((1.85, 1), (1.3, 2))
 DESCENDER_ALLOWANCE = 1.2
 # Lines that start within this many letters of each other share a column.
 COLUMN_LETTERS = 8
+# Tesseract runs narrower letters together, so such a picture is read again at twice the size.
+SMALL_LETTER_PIXELS = 7
+LONGEST_SIDE = 16_000
 HOW_TO_INSTALL = (
     "Reading a screenshot needs Tesseract. Install it with `sudo apt install tesseract-ocr` on Debian or Ubuntu, "
     "`brew install tesseract` on macOS, or `winget install tesseract-ocr.tesseract` on Windows."
 )
 # Tesseract reads a bullet as any of these.
 _LIST_MARKER = re.compile(r"(?:[•·●▪◦«»*+¢°-]|(?P<number>\d{1,2})[.)]) ")
+_TIFF = (b"II", b"MM")
 _LISTS = ("ol", "ul")
 
 
@@ -63,12 +67,32 @@ def read_screenshot(images: bytes | list[bytes], url: str | None = None, **optio
 
 def tesseract_vision(images: Sequence[bytes], _context: object) -> dict[str, Any]:
     """A vision function for `from_image`. `MANTIS_OCR_LANGUAGES` picks Tesseract's languages, such as `deu+eng`."""
-    pages = [list(_lines(_recognise(image))) for image in images]
+    pages = [_read(image) for image in images]
     confidences = [confidence for lines in pages for line in lines for confidence in line.confidences]
     return {
         "html": "".join(part for lines in pages if lines for part in _as_html(_blocks(lines))),
         "confidence": statistics.fmean(confidences) / 100 if confidences else 0.0,
     }
+
+
+def _read(image: bytes) -> list[_Line]:
+    lines = list(_lines(_recognise(image)))
+    if lines and statistics.median(line.letter_width for line in lines) < SMALL_LETTER_PIXELS:
+        return list(_lines(_recognise(_enlarged(image))))
+    return lines
+
+
+def _enlarged(image: bytes) -> bytes:
+    from PySide6.QtCore import QBuffer, Qt
+    from PySide6.QtGui import QImage, QImageWriter
+
+    picture, buffer = QImage.fromData(image), QBuffer()
+    # Qt would read only the first page of a TIFF.
+    if picture.isNull() or max(picture.width(), picture.height()) * 2 > LONGEST_SIDE or image.startswith(_TIFF):
+        return image
+    larger = picture.scaled(picture.size() * 2, mode=Qt.TransformationMode.SmoothTransformation)
+    QImageWriter(buffer, b"png").write(larger)
+    return bytes(buffer.data().data())
 
 
 def _recognise(image: bytes) -> bytes:
@@ -97,12 +121,16 @@ def _lines(table: bytes) -> Iterator[_Line]:
     place = operator.itemgetter("page_num", "block_num", "par_num", "line_num")
     for (*paragraph, _line), row_group in itertools.groupby((row for row in rows if row["text"].strip()), place):
         words = list(row_group)
+        height = max(int(word["height"]) for word in words)
+        # Tesseract takes some bullets for these signs, which in print are as tall as a capital.
+        if words[0]["text"] in ("©", "®") and int(words[0]["height"]) * 2 <= height:
+            words[0]["text"] = "•"
         yield _Line(
             paragraph=tuple(paragraph),
             text=" ".join(word["text"] for word in words),
             left=int(words[0]["left"]),
             right=int(words[-1]["left"]) + int(words[-1]["width"]),
-            height=max(int(word["height"]) for word in words),
+            height=height,
             letter_width=sum(int(word["width"]) for word in words) / sum(len(word["text"]) for word in words),
             confidences=tuple(float(word["conf"]) for word in words),
         )
@@ -112,8 +140,10 @@ def _blocks(lines: list[_Line]) -> list[_Block]:
     blocks: list[_Block] = []
     for previous, line, level in zip([None, *lines], lines, _heading_levels(lines), strict=False):
         text, tag = html.escape(line.text), f"h{level}" if level else "p"
-        last = blocks[-1] if previous and previous.paragraph == line.paragraph else None
-        wraps = bool(last and previous and _is_full(previous, line, lines))
+        wraps = bool(previous and _is_full(previous, line, lines))
+        # Where lines are widely spaced, Tesseract may start a paragraph in the middle of a sentence.
+        runs_on = wraps and previous and previous.text[-1].islower() and line.text[0].islower()
+        last = blocks[-1] if previous and (previous.paragraph == line.paragraph or runs_on) else None
         # In running prose, a line may well start with a dash or a number.
         marker = None if level or (last and wraps and last.tag == "p") else _LIST_MARKER.match(text)
         if marker:

@@ -41,6 +41,7 @@ Budget = Annotated[
     ),
 ]
 Images = Annotated[str, Field(description="How to write images.", json_schema_extra={"enum": list(IMAGE_MODES)})]
+Links = Annotated[bool, Field(description="False keeps only the words of links, which saves room.")]
 Selector = Annotated[str | None, Field(description="A CSS selector.")]
 
 
@@ -78,6 +79,7 @@ class _Tools:
         budget: Budget = "outline",
         frontmatter: bool = True,
         images: Images = "omit",
+        include_links: Links = True,
         only: Selector = None,
         exclude: Selector = None,
         block_ads: bool = True,
@@ -96,7 +98,7 @@ class _Tools:
                 raise OptionError("Give a url to read a page, or a cursor (and, if you like, a section) to read on.")
             blocked = _blocked(block_ads, block_cookie_banners, block_chats, block_popups)
             page = CaptureOptions(self._service.options.timeout, **blocked)
-            extraction = ExtractOptions(strategy, only=only, exclude=exclude, **blocked)
+            extraction = ExtractOptions(strategy, include_links=include_links, only=only, exclude=exclude, **blocked)
             markdown = MarkdownOptions(frontmatter, images, max_chars=max_chars, budget=budget)
             return await self._read(await self._service.capture(url, page), extraction, markdown)
 
@@ -109,6 +111,7 @@ class _Tools:
         budget: Budget = "outline",
         frontmatter: bool = True,
         images: Images = "omit",
+        include_links: Links = True,
         only: Selector = None,
         exclude: Selector = None,
     ) -> list[str]:
@@ -117,7 +120,7 @@ class _Tools:
             source = identify_text(html, ".html")
             return await self._read(
                 replace(source, url=url or source.url),
-                ExtractOptions(strategy, only=only, exclude=exclude),
+                ExtractOptions(strategy, include_links=include_links, only=only, exclude=exclude),
                 MarkdownOptions(frontmatter, images, max_chars=max_chars, budget=budget),
             )
 

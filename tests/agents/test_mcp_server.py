@@ -82,6 +82,8 @@ def test_the_three_tools(transport, server, other_site):
 
         converted = await text_of(client, "convert_html", html="<a href=b>B</a>", url=url, frontmatter=False)
         assert [text.strip() for text in converted] == [f"[B]({other_site.url('/b')})"]
+        unlinked = await text_of(client, "convert_html", html="<a href=b>B</a>", frontmatter=False, include_links=False)
+        assert unlinked == ["B\n"]
 
         picture = (await client.call_tool("screenshot", {"url": url, "width": 400, "height": 300})).content[0]
         assert picture.mime_type == "image/png" and base64.b64decode(picture.data).startswith(b"\x89PNG")

@@ -99,6 +99,12 @@ def test_tesseract_reads_a_screenshot(tab, tmp_path):
         read_screenshot((tmp_path / "shot.png").read_bytes()[:200])
 
 
+def test_tesseract_keeps_the_words_of_small_print_apart(tab):
+    text = "A plain steel kettle with a wide base. About us, our privacy policy and the terms of use of a tea caddy."
+    tab.set_content(f"<body style='font: 10px/2 DejaVu Sans; width: 200px; margin: 40px'><p>{text}</p>")
+    assert read_screenshot(tab.screenshot()).text == text
+
+
 def test_tesseract_is_given_nothing_but_pictures():
     with pytest.raises(mantis.InputError, match="not a PNG"):
         read_screenshot(b"a-list-of-files.png\n")
