@@ -94,6 +94,11 @@ def shipped_folder() -> Path:
     return Path(str(files("mantis_fixtures")))
 
 
+def sample_paths() -> dict[str, Path]:
+    """The shipped fixtures that the first screen offers, by their labels."""
+    return {label: path for path in find_fixtures(shipped_folder()) if (label := _read_record(path).get("sample"))}
+
+
 def samples() -> list[Fixture]:
     """The shipped fixtures that the first screen offers."""
     return [load_fixture(path) for path in find_fixtures(shipped_folder()) if _read_record(path).get("sample")]

@@ -81,7 +81,8 @@ class _Lines:
         if role is ClassRole.TOOLBAR:
             return len(text_of(element)) <= MAX_TOOLBAR_CHARS and element.find(".//code") is None
         if role is ClassRole.GUTTER:
-            return element.tag != "code" and bool(NUMBERS.match(text_of(element)))
+            is_the_code = element.tag == "code" and element.getnext() is None
+            return not is_the_code and bool(NUMBERS.match(text_of(element)))
         if self.parts[-1][-1] != "\n" or not (element.text or "").strip()[:1].isdigit():
             return False
         is_marked = look & L.UNSELECTABLE or any(name.endswith("--line-number") for name in element.attrib)

@@ -67,6 +67,13 @@ def term(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     return True
 
 
+def classifier(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """Sphinx's sheet draws the colon between a term and its type."""
+    if flow.last_character.isalnum() and flow.element.tag == "dt":
+        flow.text(": ", style)
+    return False
+
+
 def quote(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     if style.depth >= MAX_DEPTH or _MERE_INDENT.match(element.get("style", "")):
         return False

@@ -37,6 +37,7 @@ RULES = Rules(
         **dict.fromkeys(code.EDITOR_CLASSES, code.code_block),
         **dict.fromkeys(callouts.KIND_CLASSES, callouts.callout_by_kind),
         **dict.fromkeys(callouts.BOX_CLASSES, callouts.callout),
+        "classifier": prose.classifier,
         "view-lines": code.placed_lines,
         "ql-code-block": code.sibling_lines,
         "c-mrkdwn__br": prose.paragraph_break,

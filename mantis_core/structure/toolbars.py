@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from mantis_core.page import Element, text_of
-from mantis_core.structure.languages import known_language
+from mantis_core.structure.languages import known_language, language_of
 
 MAX_TOOLBAR_CHARS = 60
 NUMBERS = re.compile(r"[\d\s.:|]*\Z")
@@ -17,6 +17,7 @@ _CONTROL = re.compile(
     r"|(?:enter|exit) fullscreen mode|use code with caution\.?|code snippet"
 )
 _NEVER_TOOLBARS = frozenset(("p", "li", "pre", "code", "td", "th", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "summary"))
+_NOT_IN_TOOLBARS = frozenset(("pre", "code", "img", "h1", "h2", "h3", "h4"))
 _TABLE_PARTS = frozenset(("td", "tr", "tbody"))
 _LEVELS_OF_WRAPPERS = 10
 _MAX_TOOLBAR_ELEMENTS = 60
@@ -53,59 +54,73 @@ def is_copy_label(text: str) -> bool:
 
 def strip_toolbars(listing: Element, looks: dict[Element, int]) -> str | None:
     """Removes from `looks` the toolbars within the wrappers of a listing. Returns the language that one named."""
-    language = None
+    stripper = _Stripper(listing, looks)
     node = listing
-    for _ in range(_LEVELS_OF_WRAPPERS):
-        parent = node.getparent()
-        if parent is None or node.tag == "body":
-            break
+    for parent in islice(listing.iterancestors(), _LEVELS_OF_WRAPPERS):
         if node.tag not in _TABLE_PARTS:
-            named, nothing_before = _strip_side(node, looks, preceding=True)
-            _, nothing_after = _strip_side(node, looks, preceding=False)
-            language = language or named
-            if not (nothing_before and nothing_after) or (parent.text or "").strip():
+            is_alone = [stripper.strip_side(node, preceding) for preceding in (True, False)]
+            if not all(is_alone) or (parent.text or "").strip() or parent.tag == "body":
                 break
         node = parent
-    return language
+    return stripper.language
 
 
-def _strip_side(node: Element, looks: dict[Element, int], preceding: bool) -> tuple[str | None, bool]:
-    """The language that was named, and whether nothing else stands on this side."""
-    language = None
-    for count, sibling in enumerate(node.itersiblings(preceding=preceding)):
-        between = sibling.tail if preceding else (sibling.getprevious() if count else node).tail  # type: ignore[union-attr]
-        if count == _MAX_TOOLBARS_IN_A_ROW or (between or "").strip():
-            return language, False
-        if sibling not in looks:
-            continue
-        labels = _labels(sibling, looks)
-        if labels is None:
-            return language, False
-        names = [name for label in labels if (name := known_language(label))]
+class _Stripper:
+    def __init__(self, listing: Element, looks: dict[Element, int]) -> None:
+        self.language: str | None = None
+        self._listing = listing
+        self._looks = looks
+
+    def strip_side(self, node: Element, preceding: bool) -> bool:
+        """Returns whether nothing else stands on that side."""
+        inner = node
+        for count, sibling in enumerate(node.itersiblings(preceding=preceding)):
+            if count == _MAX_TOOLBARS_IN_A_ROW or ((sibling if preceding else inner).tail or "").strip():
+                return False
+            inner = sibling
+            if sibling not in self._looks:
+                continue
+            if _is_gutter(sibling):
+                del self._looks[sibling]
+            elif not self._strip_toolbar(sibling, preceding):
+                return False
+        return True
+
+    def _strip_toolbar(self, element: Element, preceding: bool) -> bool:
+        labels = self._labels(element)
+        if not labels:
+            return labels is not None
+        names = {label for label in labels if not _CONTROL.fullmatch(label)}
         # Several names are tabs, and a name between two listings belongs to the second.
-        if len(set(names)) > 1 or (names and not preceding and sibling.getnext() is not None and len(labels) == 1):
-            return language, False
-        if labels:
-            del looks[sibling]
-        language = language or next(iter(names), None)
-    return language, True
+        if len(names) > 1 or (names and not preceding and len(labels) == 1 and element.getnext() is not None):
+            return False
+        if names:
+            name = names.pop()
+            if not known_language(name) and name != language_of(self._listing):
+                return False
+            self.language = self.language or name
+        del self._looks[element]
+        return True
+
+    def _labels(self, element: Element) -> list[str] | None:
+        """The words of what may be a toolbar, or None if it can't be one."""
+        if element.tag in _NEVER_TOOLBARS:
+            return None
+        parts = list(islice(element.iter(), _MAX_TOOLBAR_ELEMENTS + 1))
+        if len(parts) > _MAX_TOOLBAR_ELEMENTS or any(part.tag in _NOT_IN_TOOLBARS for part in parts):
+            return None
+        texts = (text for part in parts if part in self._looks for text in (part.text, *[c.tail for c in part]) if text)
+        labels = [label for text in texts if (label := " ".join(text.lower().split()))]
+        # A line of a letter is a bare box too.
+        is_designed = any(part.get("class") or part.tag == "button" for part in parts)
+        return labels if is_designed or not labels else None
 
 
-def _labels(element: Element, looks: dict[Element, int]) -> list[str] | None:
-    """The words of a toolbar, or None if the element holds anything else."""
-    if element.tag in _NEVER_TOOLBARS:
-        return None
-    if class_role(element.get("class", "")) is ClassRole.GUTTER and NUMBERS.match(numbers := text_of(element)):
-        return [numbers]
-    parts = [part for part in islice(element.iter(), _MAX_TOOLBAR_ELEMENTS + 1) if part in looks]
-    if len(parts) > _MAX_TOOLBAR_ELEMENTS or any(
-        part.tag in ("pre", "code", "img", "h2", "h3", "h4") for part in parts
-    ):
-        return None
-    texts = [text for part in parts for text in (part.text, None if part is element else part.tail) if text]
-    labels = [label for text in texts if (label := " ".join(text.lower().split()))]
-    if not all(_CONTROL.fullmatch(label) or known_language(label) for label in labels):
-        return None
-    # A line of a letter is a bare box too.
-    is_designed = any(part.get("class") or part.tag == "button" for part in parts)
-    return labels if not labels or (is_designed and len(text_of(element)) <= 2 * MAX_TOOLBAR_CHARS) else None
+def _is_gutter(element: Element) -> bool:
+    if class_role(element.get("class", "")) is not ClassRole.GUTTER:
+        return False
+    text = text_of(element)
+    if element.tag != "pre":
+        return bool(NUMBERS.match(text))
+    # The same classes ask for a gutter beside code, which may be a number itself.
+    return " " in text and text == " ".join(map(str, range(1, text.count(" ") + 2)))

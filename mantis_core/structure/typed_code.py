@@ -33,7 +33,8 @@ def typed_code(builder: Builder, element: Element, flow: Flow, style: Style) -> 
         is_long = "\n" in text
         builder.typewritten_prose.update(part for line in lines for part in (line.iter() if is_long else [line]))
         return False
-    if not text.strip() or ("\n" not in text and look & _LISTING & ~L.KEEPS_SPACES != L.BLOCK | L.MONOSPACE):
+    # One line stays inline code, unless the font is its block's own.
+    if not text.strip() or ("\n" not in text and not (look & L.BLOCK and look & L.MONOSPACE)):
         return False
     flow.add(Code(text, language_of(element), builder.source_of(element)))
     for line in lines:
@@ -49,11 +50,15 @@ def _following_lines(builder: Builder, first: Element) -> list[Element]:
         if (lines[-1].tail or "").strip() or sibling not in builder.looks:
             break
         has_text = _fixed_width_text(builder, sibling, False) if sibling.tag in ("p", "div", "br") else None
-        if has_text is None or (has_text and builder.looks[sibling] & _LISTING == _LISTING and len(sibling) > 1):
+        if has_text is None or _is_whole_listing(builder, sibling):
             break
         lines.append(sibling)
         count = len(lines) if has_text else count
     return lines[1:count]
+
+
+def _is_whole_listing(builder: Builder, element: Element) -> bool:
+    return builder.looks[element] & _LISTING == _LISTING and "\n" in code_text([element], builder.looks)
 
 
 def _fixed_width_text(builder: Builder, element: Element, is_fixed: bool) -> bool | None:

@@ -106,8 +106,9 @@ class _BlockWriter:
         text = write_runs(runs, self._options.images)
         if "\n" in text:
             lines = [line.strip(" ") for line in text.split("\n") if line.strip()]
-            self._emit("  \n".join(map(escape_line_start, lines)), selector)
-        elif text:
+            # What defines a link may span lines, so the whole paragraph is checked as well.
+            text = "  \n".join(map(escape_line_start, lines))
+        if text:
             self._emit(escape_line_start(text), selector)
 
     def _container(

@@ -31,7 +31,7 @@ def write_runs(runs: list[Run], images: str) -> str:
     runs = _merged(runs)
     dollars = False
     if "$" in "".join([run.text for run in runs]):
-        dollars = any(run.kind == "math" or could_close_formula(run.text) for run in runs)
+        dollars = any(run.kind == "math" or could_close_formula(f"{run.text} {run.href}{run.src}") for run in runs)
     return _InlineWriter(images, dollars).write(runs, 0, "").strip()
 
 
