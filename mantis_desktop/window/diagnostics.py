@@ -149,6 +149,13 @@ class DiagnosticsPanel(QWidget):
             for code, meaning in rendering.warnings.items():
                 remedies = filter(None, map(self._remedy, REMEDIES.get(code, ())))
                 self.warnings.post(code, meaning, "warn", *remedies, dismissible=False)
+            self._offer_content_only()
+
+    def _offer_content_only(self) -> None:
+        opened, options = self._opener.opened, self._context.session.extract
+        if opened and opened.whole_page_copied and (options.strategy, options.fragment) == ("auto", None):
+            remedy = "Keep only its content", lambda: self._try_option("fragment", False)
+            self.warnings.post("whole", "This paste looks like a whole page, and all of it was kept.", "info", remedy)
 
     def _remedy(self, name: str) -> Remedy | None:
         session = self._context.session

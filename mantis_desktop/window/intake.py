@@ -2,6 +2,7 @@
 
 import base64
 import html
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from mantis_desktop.window.replay import replay
 from mantis_desktop.window.report import Size
 
 BLANK = LocalDocument("")
+_FURNITURE = re.compile(r"""<(nav|footer)[\s>]|\srole=["']?(navigation|contentinfo)\b""")
 _PLAIN_PAGE = "<!doctype html><body style='margin:20px;font:15px/1.5 system-ui,sans-serif'>{}"
 
 
@@ -28,6 +30,8 @@ class Opened:
     """Set where the document is only for show, and this is converted in place of a capture of it."""
     fixture: Fixture | None = None
     rich_text: bool = False
+    whole_page_copied: bool = False
+    """Rich text that has a site's menus in it, as Select All gives."""
     path: Path | None = None
     """The file that it was read from."""
 
@@ -44,7 +48,8 @@ def open_pasted(pasted: Pasted) -> Opened:
                 return open_fixture(path)
             return replace(_in_folder(_open(read_file(path)), path.resolve().parent), path=path)
         case "rich_text":
-            return _open(Source("html", pasted.text, pasted.url), rich_text=True)
+            opened = _open(Source("html", pasted.text, pasted.url), rich_text=True)
+            return replace(opened, whole_page_copied=bool(_FURNITURE.search(pasted.text)))
         case "url":
             return _open(Source("text", pasted.text))
         case kind:

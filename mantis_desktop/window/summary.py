@@ -48,9 +48,7 @@ class Summary(QTextBrowser):
         sizes = {"Markdown": session.rendering.size, "Raw HTML": session.raw_size}
         seconds = {"Capture": session.capture_seconds, **session.rendering.seconds}
         return {name: _size(size) for name, size in sizes.items() if size} | {
-            name: f"{value * 1000:,.0f} ms" if value >= 0.001 else "under 1 ms"
-            for name, value in seconds.items()
-            if value is not None
+            name: _duration(value) for name, value in seconds.items() if value is not None
         }
 
     def _group(self, title: str, facts: dict[str, str]) -> str:
@@ -62,6 +60,12 @@ class Summary(QTextBrowser):
         )
         heading = f"<tr><td colspan=2 style='{muted};font-weight:600;padding:0 0 2px 4px'>{title}</td></tr>"
         return f"<table cellspacing=0>{heading}{lines}</table>"
+
+
+def _duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return f"{seconds * 1000:.0f} ms" if seconds >= 0.001 else "under 1 ms"
 
 
 def _size(size: Size) -> str:

@@ -44,6 +44,14 @@ def test_ctrl_v_converts_each_kind_of_clipboard(user, site):
     user.sees_outline("Skippers need", "solid")
 
 
+def test_a_whole_page_pasted_as_rich_text_is_kept_until_its_content_is_asked_for(user):
+    user.paste(kind="text/html", sees="Front page")
+    user.click("Keep only its content")
+    user.sees("From Monday", without="Front page")
+    user.paste("<p>A chosen <b>passage</b></p>", kind="text/html", sees="A chosen")
+    assert not user.window.panel.warnings.texts()
+
+
 def test_a_paste_leads_to_its_live_page_but_never_to_a_file(user, site):
     user.paste("<p>An excerpt</p>", url="file:///home/notes.html", sees="An excerpt")
     assert not user.window.context.commands["live"].isEnabled()
