@@ -169,7 +169,7 @@ class DiagnosticsPanel(QWidget):
         action = self._context.commands[name]
         return (_COMMAND_LABELS[name], action.trigger) if action.isEnabled() else None
 
-    def _try_option(self, name: str, value: str | None) -> None:
+    def _try_option(self, name: str, value: str | bool | None) -> None:
         """What cures one page could cut the next, so it is not kept."""
         self._context.session.set_option(name, value, this_page=True)
         self._context.say("Changed for this page only. A choice under Options holds for every page.")

@@ -1,10 +1,13 @@
 """The first screen: what to do, and sample pages."""
 
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QScrollArea, QWidget
 
 from mantis_core.errors import MantisError
-from mantis_core.fixtures import samples
+from mantis_core.fixtures import load_fixture, sample_paths
 from mantis_desktop.clipboard import Pasted
 from mantis_desktop.window.context import Context
 from mantis_desktop.window.theme import app_icon
@@ -57,13 +60,20 @@ class Welcome(QScrollArea):
 
     def _offer_samples(self) -> None:
         try:
-            offered = samples()
+            offered = sample_paths()
         except MantisError as error:
             self._context.complain(f"The samples could not be read. {error}")
             return
-        for index, sample in enumerate(offered):
-            pasted = Pasted("html", sample.source, sample.url)
-            button = push_button(sample.sample or sample.name, lambda pasted=pasted: self.sample_chosen.emit(pasted))  # type: ignore[misc]
+        for index, (title, path) in enumerate(offered.items()):
+            button = push_button(title, partial(self._open_sample, path))
             button.setObjectName("card")
             self._cards.addWidget(button, *divmod(index, 2))
             self.sample_buttons.append(button)
+
+    def _open_sample(self, path: Path) -> None:
+        try:
+            sample = load_fixture(path)
+        except MantisError as error:
+            self._context.complain(str(error))
+        else:
+            self.sample_chosen.emit(Pasted("html", sample.source, sample.url))
