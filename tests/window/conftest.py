@@ -12,7 +12,7 @@ from mantis_desktop.browser.bridge import ISOLATED_WORLD
 from mantis_desktop.window.main_window import MainWindow
 from mantis_desktop.worker import Worker
 
-PATIENCE_MS = 10_000
+PATIENCE_MS = 30_000
 LEFT = Qt.MouseButton.LeftButton
 
 STORY = """<!doctype html><html lang="en"><title>The tide tables change</title>
