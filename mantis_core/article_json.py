@@ -115,7 +115,7 @@ def _runs(items: list[dict[str, Any]]) -> list[Run]:
 
 
 def _address(value: str | None) -> str | None:
-    return None if value is None else _ADDRESSES.resolve(value)
+    return None if value is None or _ADDRESSES.resolve(value) is None else value
 
 
 _READERS: dict[str, Any] = {

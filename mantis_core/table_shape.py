@@ -1,12 +1,14 @@
 """Whether a table holds data or only lays out a page. Strategies keep the first kind whole."""
 
 from collections.abc import Container
+from itertools import islice
 
 from mantis_core.page import Element, text_of
 
 _CELL_ROLES = frozenset(("cell", "gridcell", "columnheader", "rowheader"))
 _TABLE_ROLES = frozenset(("table", "grid", "treegrid"))
 _SIGNS_OF_LAYOUT = ("table", "h1", "h2", "h3", "blockquote", "form", "article", "nav", "hr")
+_MAX_BOXES = 3
 _MAX_LABEL_CHARS = 40
 _MAX_CELL_CHARS = 1000
 _MAX_CELL_CHARS_UNDER_HEADERS = 3000
@@ -62,7 +64,12 @@ def holds_data(table: Element, rows: list[list[Element]]) -> bool:
     if len(cells) == 1:
         return False
     is_ruled = table.get("border", "0") != "0" or table.find("colgroup") is not None or table.find("col") is not None
-    if next(table.iterdescendants(*_SIGNS_OF_LAYOUT), None) is not None and not _begins_with_labels(rows):
+    is_framed = not is_ruled and any(
+        next(islice(cell.iter("div"), _MAX_BOXES, None), None) is not None for cell in cells
+    )
+    if (is_framed or next(table.iterdescendants(*_SIGNS_OF_LAYOUT), None) is not None) and not _begins_with_labels(
+        rows
+    ):
         return False
     lengths = [len(text_of(cell)) for cell in cells]
     if max(lengths) > _MAX_CELL_CHARS:

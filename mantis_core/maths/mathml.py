@@ -36,7 +36,7 @@ def mathml_to_tex(element: Element) -> str:
     if tag in ("mi", "mn", "mo"):
         return _token(element, tag)
     if tag in ("mtext", "ms"):
-        return "\\text{" + re.sub(r"[{}%#&$_]", r"\\\g<0>", "".join(element.itertext())) + "}"
+        return "\\text{" + re.sub(r"[{}%#&$_]", r"\\\g<0>", re.sub(r"\s+", " ", "".join(element.itertext()))) + "}"
     if tag in ("annotation", "annotation-xml", "mphantom", "none", "mprescripts"):
         return ""
     parts = [mathml_to_tex(child) for child in element]

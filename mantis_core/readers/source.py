@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mantis_core.errors import InputError
 from mantis_core.limits import require_size
+from mantis_core.readers.masked_mail import reveal_addresses
 
 _SNIFFED_CHARACTERS = 2048
 _BINARY_SIGNATURES = ("%PDF-", "PK\x03\x04", "GIF87a", "GIF89a", "\x1f")
@@ -61,6 +62,7 @@ def read_source(html: str | bytes) -> Source:
         header = None
     if "Excel.Sheet" in text[:_SNIFFED_CHARACTERS]:
         text = _OVERFLOW_OF_A_CELL.sub("<span>", text)
+    text = reveal_addresses(text)
     # A browser throws away the tags of rows and cells that have no table. Orphan list items need no such help.
     first = _FIRST_TAG.match(text)
     if first and (parents := _MISSING_PARENTS.get(first[1].lower())):

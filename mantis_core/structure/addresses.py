@@ -34,9 +34,11 @@ class Addresses:
             return reference
         if self._origin and reference[:1] == "/" and reference[:2] != "//" and "/." not in reference:
             return self._origin + reference
-        if self.base or reference.startswith("//"):
+        if reference.startswith("//") and not self._origin:
+            return "https:" + reference
+        if self.base:
             try:
-                reference = urljoin(self.base or "https:", reference)
+                reference = urljoin(self.base, reference)
             except ValueError:
                 return None
         scheme = _SCHEME.match(reference)

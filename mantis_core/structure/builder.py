@@ -35,6 +35,7 @@ _LOOK_MARKS = (
     (L.SUPERSCRIPT, tree.SUPERSCRIPT),
     (L.SUBSCRIPT, tree.SUBSCRIPT),
 )
+_EMPHASES = tree.STRONG | tree.EMPHASIS
 _RESTYLES = L.TEXT_STYLE | L.WHITE_SPACE
 _BLOCK_OR_BOX = L.BLOCK | L.BOX
 _ALWAYS_BLOCKS = frozenset(("p", "tr", "blockquote", "section", "article", "figcaption", "dd"))
@@ -183,6 +184,9 @@ class Builder:
 
     def restyle(self, element: Element, look: int, style: Style) -> Style:
         tag_mark = TAG_MARKS.get(element.tag, 0)  # type: ignore[arg-type]
+        if element.tag == "cite" and "citation" in element.get("class", ""):
+            # Wikipedia wraps a whole reference in it, and its sheet undoes the italics.
+            tag_mark = 0
         marks, white_space, in_monospace = style.marks | tag_mark, style.white_space, style.in_monospace
         if look & L.WHITE_SPACE:
             white_space = look & (L.KEEPS_LINES | L.KEEPS_SPACES)
@@ -202,4 +206,7 @@ class Builder:
                 marks |= tree.CODE
             elif look & L.PROPORTIONAL:
                 in_monospace = False
+        if style.marks & tree.CODE:
+            # Emphasis within code is highlighting, and would cut one code span into many.
+            marks = marks & ~_EMPHASES | style.marks & _EMPHASES
         return Style(marks, style.href, white_space, in_monospace, style.depth)

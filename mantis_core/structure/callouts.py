@@ -9,11 +9,17 @@ from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Flow, Style
 from mantis_core.structure.grouping import MAX_DEPTH
 from mantis_core.structure.runs import with_marks
-from mantis_core.tree import Node, Paragraph, Quote, Run, plain_text
+from mantis_core.tree import Heading, Node, Paragraph, Quote, Run, plain_text
 
 BOX_CLASSES = (
     *("markdown-alert", "admonition", "theme-admonition", "admonitionblock", "callout", "notecard", "custom-block"),
-    *("starlight-aside", "confluence-information-macro", "notion-callout-block"),
+    *(
+        "starlight-aside",
+        "confluence-information-macro",
+        "notion-callout-block",
+        "blockquote-tag",
+        "archwiki-template-box",
+    ),
 )
 KIND_CLASSES = (
     *("note", "tip", "warning", "caution", "important", "danger", "info", "notice", "hint"),
@@ -41,7 +47,7 @@ def callout(builder: Builder, element: Element, flow: Flow, style: Style) -> boo
     # AsciiDoc sets the label and the text side by side in a table.
     is_row = "admonitionblock" in words and len(element) == 1
     children = builder.blocks_in(element[0] if is_row else element, style.deeper(1))
-    if len(children) > 1 and isinstance(children[0], Paragraph):
+    if len(children) > 1 and isinstance(children[0], Paragraph | Heading):
         children = _with_title(children[0], children[1:], kind, element)
     if len(children) == 1 and isinstance(children[0], Quote) and children[0].callout:
         flow.add(children[0])
@@ -63,13 +69,13 @@ def callout_by_kind(builder: Builder, element: Element, flow: Flow, style: Style
     return is_prose and callout(builder, element, flow, style)
 
 
-def _with_title(title: Paragraph, rest: list[Node], kind: str | None, box: Element) -> list[Node]:
+def _with_title(title: Paragraph | Heading, rest: list[Node], kind: str | None, box: Element) -> list[Node]:
     label = plain_text(title.runs)
     if label.lower().rstrip(":") == kind:
         return rest
     if 0 < len(label) <= _MAX_ICON_CHARS and not label.isalnum() and isinstance(rest[0], Paragraph):
         rest[0].runs = [*title.runs, Run(" "), *rest[0].runs]
         return rest
-    if len(box) and _TITLE_CLASS.search(box[0].get("class", "")):
+    if isinstance(title, Paragraph) and len(box) and _TITLE_CLASS.search(box[0].get("class", "")):
         title.runs = with_marks(title.runs, add=tree.STRONG)
     return [title, *rest]

@@ -12,7 +12,7 @@ from mantis_core.structure.flow import Flow, Style
 from mantis_core.structure.runs import leading_text, without_prefix
 from mantis_core.tree import Footnote, Node, Paragraph, Rule, Run
 
-_MARKER = re.compile(r"[\[(]?\s*((?:note |nb )?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡]{1,3})\s*[\])]?\.?\Z", re.IGNORECASE)
+_MARKER = re.compile(r"[\[(]?\s*((?:note |nb? )?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡]{1,3})\s*[\])]?\.?\Z", re.IGNORECASE)
 _OWN_NUMBER = re.compile(r"\[(\w*)\]|(\w+)(?:[.):](?!\S)|\Z)|[.:](?=\s)")
 _NOTE_NAME = re.compile(r"note|fn|ftn|edn|cite|ref", re.IGNORECASE)
 _BACKLINK_NAME = re.compile(r"back-?(?:ref|link)|reversefootnote|footnote-(?:back|return)", re.IGNORECASE)

@@ -10,13 +10,14 @@ from mantis_core.structure.footnotes import add_reference, is_backlink
 from mantis_core.structure.toolbars import is_copy_label
 
 _PERMALINK_CLASS = re.compile(r"anchor|permalink|header-?link|hash-?link", re.IGNORECASE)
-_PERMALINK_LABEL = re.compile(r"(?:(?:direct |perma)?link|anchor)(?: (?:to|for) .*)?\Z|\Z", re.IGNORECASE)
+_PERMALINK_LABEL = re.compile(r"(?:(?:direct |perma)?link|anchor)(?: (?:to|for) .*)?\Z|.?[¶§#]\Z|\Z", re.IGNORECASE)
 _PERMALINK_SIGNS = frozenset(("#", "¶", "§", "🔗", "⚓", "⚓︎", "\uf0c1", "\u200b"))
 _SHARING_ADDRESS = re.compile(
     r"(?:https?:)?//[\w.]+/(?:shar(?:er|eArticle|ing/share-offsite|e/url|e\.php|e\?)|intent/(?:tweet|post)|pin/create"
     r"|send/?\?text=|submit\?url=)|whatsapp://send\?text="
 )
 _MAX_DECORATION_CHARS = 60
+_MAX_INITIALS = 2
 
 
 def link(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
@@ -75,6 +76,11 @@ def button(builder: Builder, element: Element, flow: Flow, style: Style) -> bool
 def decoration(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     """A control or an icon's name. The same class on something long means something else."""
     return len(text_of(element)) <= _MAX_DECORATION_CHARS and element.find(".//code") is None and element.tag != "pre"
+
+
+def initials(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """An avatar, drawn as a picture or as letters."""
+    return not builder.page.is_fragment and len(text_of(element)) <= _MAX_INITIALS
 
 
 def scaffolding(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:

@@ -95,6 +95,7 @@ def _has_decorative_name(image: Element, address: str, description: str) -> bool
         _DECORATIVE_LEAD.search(names, max(0, found.start() - 3), found.start())
         for found in _DECORATIVE_NAME.finditer(names)
     )
+    is_named = is_named or description.lower().startswith(("profile picture", "avatar of", "avatar for"))
     return is_named and next(image.iterancestors("figure"), None) is None
 
 

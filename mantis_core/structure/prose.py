@@ -83,6 +83,14 @@ def quote(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     return True
 
 
+def post_body(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """Older forums wrap every post in a `<blockquote>` that quotes nobody."""
+    if element.tag != "blockquote":
+        return False
+    builder.add_plain(element, L.BLOCK, flow, style)
+    return True
+
+
 def figure(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     children = unscripted_picture(builder, element, style) + builder.blocks_in(element, style)
     if len(children) > 1:

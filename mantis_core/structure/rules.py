@@ -24,6 +24,8 @@ def _each(names: str, handler: Handler) -> dict[str, Handler]:
 RULES = Rules(
     by_class={
         **_each("mw-editsection mw-cite-backlink viewcode-link toolbar_item msocomanchor", inline.decoration),
+        **_each("bbCodeBlock-expandLink bbCodeBlock-shrinkLink quoteExpand", inline.decoration),
+        **_each("messageText postcontent", prose.post_body),
         **_each("copy-button copy-btn copybtn copybutton copyButton", inline.decoration),
         **_each("material-icons material-icons-outlined material-icons-round", inline.decoration),
         **_each("material-symbols-outlined material-symbols-rounded", inline.decoration),
@@ -37,6 +39,7 @@ RULES = Rules(
         **dict.fromkeys(code.EDITOR_CLASSES, code.code_block),
         **dict.fromkeys(callouts.KIND_CLASSES, callouts.callout_by_kind),
         **dict.fromkeys(callouts.BOX_CLASSES, callouts.callout),
+        "avatar": inline.initials,
         "classifier": prose.classifier,
         "view-lines": code.placed_lines,
         "ql-code-block": code.sibling_lines,

@@ -1,39 +1,64 @@
 """Backslashes for text that Markdown would otherwise read as markup, and for no other."""
 
 import re
+from functools import cache
 
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_MAY_NEED_ESCAPE = re.compile(r"[\\*_`\[\]<&~]")
-_ALWAYS = (
-    rf"\\(?={_PUNCTUATION}|\Z)|`|(?<! )\*|\*(?! )"
-    r"|<(?=[A-Za-z/!?]|\S*@|\Z)|&(?=#?\w+;|#?\w*\Z)|~(?=~|\Z)|(?<=~)~|\A~"
-    r"|(?<![^\W_])(?<! )_|(?<= )_(?! )|(?<=[^\W_])_(?![^\W_])"
-)
-_IN_TEXT = re.compile(_ALWAYS + r"|\[(?=\^|\Z)|(?<=\^)\[|\](?=\()")
-_IN_LINK = re.compile(_ALWAYS + r"|[\[\]]")
+_SIGNS = re.compile(r"[\\*_`\[\]<&~$]")
+_ALWAYS = rf"\\(?={_PUNCTUATION}|\Z)|&(?=#?\w+;)|~(?=~|\Z)|(?<=~)~|\A~"
+_IN_TEXT = r"\[(?=\^)|(?<=\^)\[|\](?=\()"
+_IN_LINK = r"[\[\]]"
+_WHEN_PAIRED = {
+    "*": r"(?<! )\*|\*(?! )",
+    "_": r"(?<![^\W_])(?<! )_|(?<= )_(?! )|(?<=[^\W_])_(?![^\W_])",
+    "`": "`",
+    "<": r"<(?=[A-Za-z/!?]|[^\s<]*@|\Z)",
+    "$": r"\$",
+}
+_PAIRS = {
+    "*": (re.compile(r"\*(?=\S)"), re.compile(r"(?<=\S)\*")),
+    "_": (re.compile(r"(?<![^\W_])_(?=\S)"), re.compile(r"(?<=\S)_(?![^\W_])")),
+    "`": (re.compile("`"), re.compile("`")),
+    "<": (re.compile("<"), re.compile(">")),
+    "$": (re.compile(r"\$"), re.compile(r"(?<! )\$(?!\d)")),
+}
 _TILDE_PAIR = re.compile(r"(?<!\\)~(?=\S[^~]*(?<=\S)~)")
-_CLOSING_DOLLAR = re.compile(r"(?<! )\$(?!\d)")
 _BLOCK_START = re.compile(
-    r"#{1,6}(?: |\Z)|>|[-+](?: |\Z)|[-=|: ]*[-=][-=|: ]*\Z|\[(?:(?:[^\]\\]|\\.)*+\]:|[ xX]\](?: |\Z)|![A-Za-z]+\])|\$\$"
+    r"#{1,6}(?: |\Z)|>|[-+*](?: |\Z)|_[ _]*\Z|[-=|: ]*[-=][-=|: ]*\Z|\[(?:(?:[^\]\\]|\\.)*+\]:|[ xX]\](?: |\Z)|![A-Za-z]+\])|\$\$"
 )
 _LIST_NUMBER = re.compile(r"(\d{1,9})([.)](?: |\Z))")
-_MAY_START_BLOCK = frozenset("#>-+=|:[$")
+_MAY_START_BLOCK = frozenset("#>-+*_=|:[$")
 _UNSAFE_IN_ADDRESS = re.compile(r"[\x00-\x20\x7f<>\\`|\u2028\u2029\x85\xa0]")
 _MAY_NEED_ESCAPE_IN_ADDRESS = re.compile(_UNSAFE_IN_ADDRESS.pattern[:-1] + "();]")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _BALANCED = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+\Z")
 
 
-def escape_text(text: str, in_link: bool, dollars: bool) -> str:
-    if _MAY_NEED_ESCAPE.search(text):
-        text = (_IN_LINK if in_link else _IN_TEXT).sub(r"\\\g<0>", text)
-        if "~" in text:
-            text = _TILDE_PAIR.sub(r"\\~", text)
-    return text.replace("$", "\\$") if dollars else text
+def has_signs(text: str) -> bool:
+    return _SIGNS.search(text) is not None
 
 
-def could_close_formula(text: str) -> bool:
-    return "$" in text and bool(_CLOSING_DOLLAR.search(text))
+def paired_signs(text: str, in_markup: str) -> str:
+    """The signs that could pair up within a paragraph: with each other, or with those of its own markup."""
+    paired = ""
+    for sign, (opening, closing) in _PAIRS.items():
+        if sign in text and (
+            sign in in_markup or ((first := opening.search(text)) and closing.search(text, first.end()))
+        ):
+            paired += sign
+    return paired
+
+
+def escape_text(text: str, in_link: bool, paired: str) -> str:
+    if not _SIGNS.search(text):
+        return text
+    text = _to_escape(in_link, paired).sub(r"\\\g<0>", text)
+    return _TILDE_PAIR.sub(r"\\~", text) if "~" in text else text
+
+
+@cache
+def _to_escape(in_link: bool, paired: str) -> re.Pattern[str]:
+    return re.compile("|".join((_ALWAYS, _IN_LINK if in_link else _IN_TEXT, *map(_WHEN_PAIRED.__getitem__, paired))))
 
 
 def escape_line_start(line: str) -> str:

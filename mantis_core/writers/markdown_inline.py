@@ -7,9 +7,10 @@ from mantis_core import tree
 from mantis_core.tree import Run
 from mantis_core.writers.escaping import (
     backticks_around,
-    could_close_formula,
     escape_address,
     escape_text,
+    has_signs,
+    paired_signs,
     safe_tex,
 )
 from mantis_core.writers.nesting import LINK, MARK_TAGS, groups
@@ -24,15 +25,32 @@ _STARS = tree.STRONG | tree.EMPHASIS
 
 def write_runs(runs: list[Run], images: str) -> str:
     """A line break comes out as a bare newline: the block that holds it knows how to write it."""
-    if len(runs) == 1 and (run := runs[0]).kind == "text" and not run.marks and run.href is None:
-        return escape_text(run.text, False, could_close_formula(run.text))
+    if (
+        len(runs) == 1
+        and (run := runs[0]).kind == "text"
+        and not (run.marks or run.href is not None or has_signs(run.text))
+    ):
+        return run.text
     if images == "omit" and any(run.kind == "image" for run in runs):
         runs = _without_images(runs)
-    runs = _merged(runs)
-    dollars = False
-    if "$" in "".join([run.text for run in runs]):
-        dollars = any(run.kind == "math" or could_close_formula(f"{run.text} {run.href}{run.src}") for run in runs)
-    return _InlineWriter(images, dollars).write(runs, 0, "").strip()
+    runs, paired = _merged(runs), ""
+    if any(has_signs(run.text) for run in runs):
+        # A full stop stands for the markup that may come between two runs.
+        paired = paired_signs(".".join([run.text for run in runs]), _signs_in_markup(runs))
+    return _InlineWriter(images, paired).write(runs, 0, "").strip()
+
+
+def _signs_in_markup(runs: list[Run]) -> str:
+    # A line that begins with a tag needs no closing bracket to be read as HTML.
+    signs = {"<"} if len(runs) > 1 or runs[0].marks or runs[0].href or runs[0].text[:1] == "<" else set()
+    for run in runs:
+        if run.marks & _STARS:
+            signs.add("*")
+        if run.marks & tree.CODE:
+            signs.add("`")
+        if run.kind == "math" or "$" in (run.href or "") + (run.src or ""):
+            signs.add("$")
+    return "".join(signs)
 
 
 def _without_images(runs: list[Run]) -> list[Run]:
@@ -60,9 +78,9 @@ def _merged(runs: list[Run]) -> list[Run]:
 
 
 class _InlineWriter:
-    def __init__(self, images: str, dollars: bool) -> None:
+    def __init__(self, images: str, paired: str) -> None:
         self._images = images
-        self._dollars = dollars
+        self._paired = paired
 
     def write(self, runs: list[Run], opened: int, before: str) -> str:
         """`before` is the character that will precede the result."""
@@ -105,12 +123,12 @@ class _InlineWriter:
         if run.kind == "text":
             if run.marks & tree.CODE and opened & LINK and "]:" in run.text:
                 # At the start of a line, a code span would not keep this from defining a link.
-                return f"<code>{escape_text(run.text, True, self._dollars)}</code>"
+                return f"<code>{escape_text(run.text, True, self._paired)}</code>"
             if run.marks & tree.CODE:
                 return _code_span(run.text)
-            return escape_text(run.text, bool(opened & LINK), self._dollars)
+            return escape_text(run.text, bool(opened & LINK), self._paired)
         if run.kind == "image":
-            description = escape_text(run.text, True, self._dollars)
+            description = escape_text(run.text, True, self._paired)
             description = _BEFORE_LABEL.get(description[:1], "") + description
             address = escape_address(run.src or "")
             if self._images == "alt":
@@ -122,7 +140,7 @@ class _InlineWriter:
 
 
 def _is_autolink(run: Run) -> bool:
-    return run.kind == "text" and run.text.isascii() and bool(_AUTOLINK.match(run.text))
+    return run.kind == "text" and run.text.isascii() and "xn--" not in run.text and bool(_AUTOLINK.match(run.text))
 
 
 def _formula(text: str, before: str, after: str) -> str:

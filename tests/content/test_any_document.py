@@ -76,7 +76,7 @@ def meaning(html):
         if tag == "pre":
             found.append(("pre", element.text_content().rstrip("\n")))
             return
-        if tag in MARKS:
+        if tag in MARKS and not (tag in ("strong", "em") and ("code", None) in marks):
             marks = marks | {(MARKS[tag], element.get("href"))}
         if tag == "img":
             found.append(("img", element.get("src"), frozenset(mark for mark in marks if mark[0] != "code")))
