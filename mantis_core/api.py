@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from mantis_core.article import Article
+from mantis_core.collector import collector_paused
 from mantis_core.extraction import extract
 from mantis_core.layout import lay_out
 from mantis_core.options import ExtractOptions
@@ -14,12 +15,14 @@ from mantis_core.select.choice import choose_page
 from mantis_core.select.profile import Profile, profile_of
 
 
+@collector_paused()
 def from_html(html: str | bytes, url: str | None = None, strategy: str = "auto", **options: Any) -> Article:
     """Converts HTML without running its scripts. The further keywords are the fields of `ExtractOptions`."""
     chosen = ExtractOptions(strategy, **options)
     return extract(read_html(html, url), chosen)
 
 
+@collector_paused()
 def from_snapshot(snapshot: str | bytes, strategy: str = "auto", **options: Any) -> Article:
     """Converts the JSON text that the walker made of a rendered page."""
     from mantis_core.readers.snapshot import read_snapshot

@@ -7,16 +7,17 @@ from typing import Any
 
 from mantis_core import views
 from mantis_core.diagnostics import SUGGEST_MISSING_CONTENT, Diagnostics
-from mantis_core.tree import Heading, Node, Paragraph, Run, Source, Table, descend
+from mantis_core.tree import NO_SOURCE, Heading, Node, Paragraph, Run, Source, Table, descend
 
 VERSION = 1
-_NO_SOURCE = Source(-1, "")
 
 
 @dataclass(frozen=True)
 class Article:
     tree: list[Node]
     title: str | None = None
+    title_selector: str | None = None
+    """The heading that shows the title, where the page has one."""
     byline: str | None = None
     site_name: str | None = None
     hero: str | None = None
@@ -94,9 +95,9 @@ class Article:
         """The title and the byline, as the blocks that writers print above the tree."""
         nodes: list[Node] = []
         if self.title and not self.is_fragment:
-            nodes.append(Heading(1, [Run(" ".join(self.title.split()))], _NO_SOURCE))
+            nodes.append(Heading(1, [Run(" ".join(self.title.split()))], Source(-1, self.title_selector or "")))
         if self.byline and not self.is_fragment:
-            nodes.append(Paragraph([Run(" ".join(self.byline.split()))], _NO_SOURCE))
+            nodes.append(Paragraph([Run(" ".join(self.byline.split()))], NO_SOURCE))
         return nodes
 
     def to_dict(self) -> dict[str, Any]:

@@ -43,7 +43,8 @@ def extract(page: Page, options: ExtractOptions) -> Article:
         warnings.add("blocks_truncated")
     article = Article(
         tree,
-        **{name: getattr(metadata, name) for name in metadata.__slots__},
+        **{name: getattr(metadata, name) for name in metadata.__slots__ if name != "headline"},
+        title_selector=locator.selector(metadata.headline) if metadata.headline in layout.looks else None,
         url=page.url,
         captured_at=page.captured_at or datetime.now(UTC).isoformat(timespec="seconds").replace("+00:00", "Z"),
         capture_mode=page.mode,

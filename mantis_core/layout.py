@@ -8,32 +8,9 @@ from mantis_core.maths import Formula, find_formulas
 from mantis_core.page import Element, Page, text_of
 
 _NEVER_SHOWN = frozenset(
-    [
-        "script",
-        "style",
-        "template",
-        "head",
-        "title",
-        "meta",
-        "link",
-        "base",
-        "select",
-        "datalist",
-        "textarea",
-        "rp",
-        "source",
-        "track",
-        "param",
-        "area",
-        "noembed",
-        "noframes",
-        "desc",
-        "defs",
-        "symbol",
-        "metadata",
-        "col",
-        "colgroup",
-    ]
+    {"script", "style", "template", "head", "title", "meta", "link", "base", "select", "datalist", "textarea", "rp"}
+    | {"source", "track", "param", "area", "noembed", "noframes", "desc", "defs", "symbol", "metadata"}
+    | {"col", "colgroup"}
 )
 _EMBEDS = frozenset(("iframe", "video", "audio", "canvas", "object"))
 """Their text is a fallback that browsers don't show."""
@@ -155,7 +132,10 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
         visit(element, box, parts, look, inherited)
         ends[box] = len(elements)
         if parts:
-            texts[box] = " ".join(parts)
+            text = texts[box] = " ".join(parts)
+            if "  " in text or "\n" in text:
+                texts[box] = " ".join(text.split())
+                link_chars[box] = min(link_chars[box], len(texts[box]))
         elif box and ends[box] == box + 1 and not images[box]:
             for column in columns:
                 column.pop()
@@ -164,14 +144,15 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
         shows_text = not own_look & mute
         text = element.text
         if text and shows_text and (text := text.strip()):
-            parts.append(text if "  " not in text and "\n" not in text else (text := " ".join(text.split())))
+            parts.append(text)
             if inherited & _IN_LINK:
                 link_chars[box] += len(text)
-        for child in element:
+        # A slice is quicker than lxml's iterator.
+        for child in element[:]:
             visit_child(child, box, parts, own_look, inherited)
             text = child.tail
             if text and shows_text and (text := text.strip()):
-                parts.append(text if "  " not in text and "\n" not in text else (text := " ".join(text.split())))
+                parts.append(text)
                 if inherited & _IN_LINK:
                     link_chars[box] += len(text)
 
@@ -194,7 +175,7 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
         elif look & may_conceal and tag != "img" and (reason := L.concealment(look, scripts_ran)):
             hidden.append((element, reason))
             return
-        if look & unseen_text or inherited & unseen_text:
+        if (look | inherited) & unseen_text:
             was_seen = not inherited & unseen_text
             inherited = _inherit_unseen(look, inherited)
             if inherited & unseen_text:
@@ -220,7 +201,8 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
         looks[element] = look
         if look & block or tag in block_tags:
             name = classes if _DESCRIBING.isdisjoint(attributes) else _describe(element, classes, attributes)
-            add_box(element, tag, name, box, look, inherited)
+            if element.text or len(element):
+                add_box(element, tag, name, box, look, inherited)
         else:
             inline_names[box] += (tag, classes)
             visit(element, box, parts, look, inherited)
@@ -229,6 +211,8 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
     body = page.body
     looks[body] = block
     add_box(body, "body", _describe(body, body.get("class", ""), body.keys()), -1, block, 0)
+    # The closures refer to each other, which would keep the whole tree alive until the collector next runs.
+    del visit_child, visit, add_box
     return layout
 
 

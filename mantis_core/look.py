@@ -68,59 +68,11 @@ MAY_CONCEAL = (
 )
 
 BLOCK_TAGS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "dir",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hgroup",
-        "hr",
-        "html",
-        "legend",
-        "li",
-        "listing",
-        "main",
-        "menu",
-        "nav",
-        "ol",
-        "p",
-        "plaintext",
-        "pre",
-        "search",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-        "xmp",
-    ]
+    {"html", "body", "main", "article", "section", "nav", "aside", "header", "footer", "address", "search", "hgroup"}
+    | {"div", "center", "p", "blockquote", "hr", "h1", "h2", "h3", "h4", "h5", "h6", "figure", "figcaption"}
+    | {"ul", "ol", "menu", "dir", "li", "dl", "dt", "dd", "pre", "listing", "plaintext", "xmp"}
+    | {"table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"}
+    | {"form", "fieldset", "legend", "details", "summary", "dialog"}
 )
 TAG_LOOKS = (
     dict.fromkeys(BLOCK_TAGS, BLOCK)

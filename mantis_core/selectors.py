@@ -12,7 +12,7 @@ from mantis_core.page import Element, tag_of
 STEP_INSIDE = " >>> "
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w-]*\Z", re.ASCII)
 _NEEDS_ESCAPE = re.compile(r"[^\w-]")
-_ALL_IDS = etree.XPath("//@id", smart_strings=False)
+_ALL_IDS = etree.XPath("descendant-or-self::*/@id", smart_strings=False)
 
 
 class Locator:
@@ -53,7 +53,7 @@ class Locator:
         if element not in self._steps:
             tag = tag_of(element)
             name = tag if tag.isalnum() else _NEEDS_ESCAPE.sub(r"\\\g<0>", tag)
-            alike = [sibling for sibling in parent if sibling.tag == tag]
+            alike = [sibling for sibling in parent[:] if sibling.tag == tag]
             if len(alike) == 1:
                 return name
             for number, sibling in enumerate(alike, 1):

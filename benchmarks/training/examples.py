@@ -1,51 +1,92 @@
 """A page as a training example: what the network sees, and what it should say."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from corpus import Sample
 from labels import content_shares, words
 
-from mantis_core.layout import lay_out
+from mantis_core.layout import Layout, lay_out
 from mantis_core.readers.html import read_html
-from mantis_core.select.model.features import Context, describe, stated_topic
-from mantis_core.select.model.tokens import words_of
+from mantis_core.select.model.features import Context, describe, paths_of
+from mantis_core.select.model.tokens import FIELDS, words_of
+from mantis_core.select.model.topic import Topic, stated_topic
 from mantis_core.select.model.units import units_of
+
+_RUNNING_TEXT = ("article", "documentation", "forum")
+_MIN_PROSE_WORDS = 12
+_MIN_LIKE_PARAGRAPHS = 5
+
+
+@dataclass
+class LabelledPage:
+    sample: Sample
+    layout: Layout
+    """Without its elements, so that it can be pickled."""
+    topic: Topic
+    sizes: np.ndarray
+    """The number of words in each box."""
+    shares: np.ndarray
+    """The share of each box's words that is content."""
+    known: np.ndarray
+    """Which boxes have a label."""
+    truth_size: float
+    """The number of words in the main text; 0 where only snippets are known."""
 
 
 @dataclass
 class Example:
-    sample: Sample
+    """The arrays run over units, not boxes."""
+
+    page: LabelledPage
     measures: np.ndarray
     context: Context
     words: list[list[bytes]]
     sizes: np.ndarray
-    """The number of words in each unit."""
     shares: np.ndarray
-    """The share of each unit's words that is content."""
     known: np.ndarray
-    """Which units have a label."""
-    truth_size: int
-    """The number of words in the main text; 0 where only snippets are known."""
 
 
-def make_example(sample: Sample, taught_text: str | None) -> Example:
+def label_page(sample: Sample, taught_text: str | None) -> LabelledPage:
     """`taught_text` stands in for the main text of a page that has only snippets."""
     page = read_html(sample.html(), sample.url)
-    layout = lay_out(page)
-    units = units_of(layout)
-    measures, context = describe(layout, units, *stated_topic(page.root))
-    truth = taught_text if sample.text is None else sample.text
-    sizes = np.array([len(words(text)) for text in units.texts], np.float32)
-    shares = np.array(content_shares(units.texts, truth or ""), np.float32)
+    layout = replace(lay_out(page), elements=[], looks={}, hidden=[], formulas={})
+    truth = (taught_text if sample.text is None else sample.text) or ""
+    box_words = [words(text) for text in layout.texts]
+    sizes = np.array([len(found) for found in box_words], np.float32)
+    shares = np.array(content_shares(layout.texts, truth), np.float32)
     known = (sizes > 0) & bool(truth)
+    if sample.page_type in _RUNNING_TEXT:
+        known &= ~_left_out_by_labellers(layout, sizes, shares)
+    flat_texts = [" ".join(found) for found in box_words]
     for snippets, share in ((sample.wanted, 1.0), (sample.unwanted, 0.0)) if sample.text is None else ():
-        for snippet in snippets:
-            flat = " ".join(words(snippet))
-            holders = [unit for unit, text in enumerate(units.texts) if flat and flat in " ".join(words(text))]
+        for snippet in filter(None, (" ".join(words(snippet)) for snippet in snippets)):
+            holders = [box for box, text in enumerate(flat_texts) if snippet in text]
             if len(holders) == 1 or not share:
                 shares[holders], known[holders] = share, True
-    return Example(sample, measures, context, words_of(layout, units), sizes, shares, known, len(words(truth or "")))
+    return LabelledPage(sample, layout, stated_topic(page.root, sample.url), sizes, shares, known, len(words(truth)))
+
+
+def _left_out_by_labellers(layout: Layout, sizes: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """Labels often stop halfway through a long page, or skip its code. The model must not learn to do either."""
+    units = units_of(layout)
+    paths, unit_sizes, is_content = paths_of(layout, units), sizes[units.boxes], shares[units.boxes] > 0.5
+    is_prose = (unit_sizes >= _MIN_PROSE_WORDS) & (2 * units.link_chars < units.chars)
+    continues = is_prose & (np.bincount(paths, is_content & is_prose)[paths] >= _MIN_LIKE_PARAGRAPHS)
+    last = np.flatnonzero(is_content).max(initial=0)
+    order = np.arange(len(paths))
+    in_tail = (order > last) & (order <= np.flatnonzero(continues).max(initial=0))
+    is_cut_short = (continues & in_tail).sum() >= _MIN_LIKE_PARAGRAPHS
+    is_code = np.array(units.tags) == "pre"
+    return ((in_tail & is_cut_short | is_code) & ~is_content)[units.of_box]
+
+
+def make_example(page: LabelledPage) -> Example:
+    units = units_of(page.layout)
+    found = words_of(page.layout, units, page.topic)
+    measures, context = describe(units, paths_of(page.layout, units), page.topic, found[FIELDS.index("text")])
+    boxes = units.boxes
+    return Example(page, measures, context, found, page.sizes[boxes], page.shares[boxes], page.known[boxes])
 
 
 def taught_text(sample: Sample) -> str | None:

@@ -1,17 +1,18 @@
 """Fits the network with PyTorch."""
 
-import random
 from collections import defaultdict
 from dataclasses import dataclass, fields
 
 import numpy as np
 import torch
-from examples import Example
+from examples import Example, LabelledPage, make_example
 from torch.nn import functional
+from variation import vary
 
 from mantis_core.select.model.features import Context
 from mantis_core.select.model.network import PAGE_TYPES, hidden_states
 from mantis_core.select.model.tokens import FIELDS, SEPARATOR, look_up
+from mantis_core.select.model.weights import Model
 
 
 @dataclass(frozen=True)
@@ -20,18 +21,22 @@ class Recipe:
     message_width: int = 12
     layers: int = 3
     embedding_width: int = 16
-    min_sites: tuple[int, ...] = (8, 10, 20)
+    min_sites: tuple[int, ...] = (8, 10, 20, 6)
     """For each field: a word counts only if this many sites use it, so none can stand for a site."""
     epochs: int = 12
     pages_per_step: int = 8
     rate: float = 4e-3
-    decay: float = 0.1
+    decay: float = 0.05
     dropout: float = 0.1
     word_dropout: float = 0.2
-    field_dropout: float = 0.15
-    f1_weight: float = 1.0
-    type_weight: float = 0.05
+    text_dropout: float = 0.15
+    varied_share: float = 0.7
+    noise: float = 0.0
+    f1_weight: float = 2.0
+    type_weight: float = 0.3
     taught_weight: float = 0.6
+    article_share: float = 0.5
+    """Articles are many and easy, so an epoch sees only this share of them."""
     seed: int = 0
 
 
@@ -40,7 +45,7 @@ def build_vocabularies(examples: list[Example], recipe: Recipe) -> list[dict[byt
     for field, min_sites in enumerate(recipe.min_sites):
         sites = defaultdict(set)
         for example in examples:
-            site = example.sample.site
+            site = example.page.sample.site
             for word in set(example.words[field]):
                 sites[word].add(site)
         common = sorted(word for word, users in sites.items() if len(users) >= min_sites and word != SEPARATOR)
@@ -128,18 +133,25 @@ def initial_weights(recipe: Recipe, vocabularies, measure_count: int) -> dict[st
 
 
 def outputs(weights, batch: Batch, recipe: Recipe | None):
-    """With a recipe, words and whole fields are dropped at random, as on a page in another language."""
+    """With a recipe, words are dropped at random: sometimes all of them, as on a page in another language."""
     parts = [batch.measures]
+    if recipe and recipe.noise:
+        parts = [
+            batch.measures
+            * functional.dropout(torch.ones(int(batch.page[-1]) + 1, batch.measures.shape[1]), recipe.noise)[batch.page]
+        ]
     for field, words, counts in zip(FIELDS, batch.words, batch.word_counts, strict=True):
         present = torch.ones(len(words))
         if recipe:
             present = functional.dropout(present, recipe.word_dropout)
-            silenced = (torch.rand(int(batch.page[-1]) + 1) < recipe.field_dropout)[batch.page]
+        if recipe and field == "text":
+            silenced = (torch.rand(int(batch.page[-1]) + 1) < recipe.text_dropout)[batch.page]
             present *= ~silenced.repeat_interleave(counts)
         sums = functional.embedding_bag(
             words, weights[field], counts.cumsum(0) - counts, mode="sum", per_sample_weights=present
         )
         parts.append(sums / counts[:, None].sqrt())
+    parts[-1] = parts[-1][batch.page]
     state = hidden_states(TorchArrays(recipe.dropout if recipe else 0), weights, torch.cat(parts, 1), batch.context)
     return state @ weights["output"] + weights["output_bias"]
 
@@ -151,43 +163,51 @@ def loss_of(out, batch: Batch, examples: list[Example], recipe: Recipe):
     errors = functional.binary_cross_entropy_with_logits(logits, batch.shares, reduction="none")
     content = batch.per_page(weight * batch.shares)
     entropy = batch.per_page(errors * weight) / (0.5 * batch.per_page(weight) + 0.5 * content + 30)
-    kept = logits.sigmoid() * batch.sizes
-    truth = torch.tensor([float(example.truth_size) for example in examples])
+    kept = logits.sigmoid() * batch.sizes * batch.known
+    truth = torch.tensor([float(example.page.truth_size) for example in examples])
     f1 = 2 * batch.per_page(kept * batch.shares) / (batch.per_page(kept) + truth + 1)
     mass = batch.context.weights[:, None]
-    types = torch.tensor([PAGE_TYPES.index(example.sample.page_type) for example in examples])
+    types = torch.tensor([PAGE_TYPES.index(example.page.sample.page_type) for example in examples])
     typing = functional.cross_entropy(batch.per_page(out[:, 1:] * mass) / batch.per_page(mass), types, reduction="none")
-    trust = torch.tensor([recipe.taught_weight if example.sample.text is None else 1.0 for example in examples])
-    return (trust * (entropy - recipe.f1_weight * f1 * (truth > 0) + recipe.type_weight * typing)).mean()
+    trust = torch.tensor([recipe.taught_weight if example.page.sample.text is None else 1.0 for example in examples])
+    # Only WCXB labels page types.
+    is_typed = torch.tensor([example.page.sample.set_name == "wcxb" for example in examples])
+    return (trust * (entropy - recipe.f1_weight * f1 * (truth > 0) + recipe.type_weight * typing * is_typed)).mean()
 
 
 def number_words(example: Example, vocabularies):
     return [look_up(words, vocabulary) for words, vocabulary in zip(example.words, vocabularies, strict=True)]
 
 
-def fit(examples: list[Example], recipe: Recipe) -> tuple[dict[str, np.ndarray], list[dict[bytes, int]]]:
+def fit(pages: list[LabelledPage], recipe: Recipe) -> Model:
     torch.manual_seed(recipe.seed)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    shuffler = random.Random(recipe.seed)
-    examples = [example for example in examples if example.known.any()]
+    random = np.random.default_rng(recipe.seed)
+    examples = [make_example(page) for page in pages if page.known.any()]
     vocabularies = build_vocabularies(examples, recipe)
-    numbers = [number_words(example, vocabularies) for example in examples]
     weights = initial_weights(recipe, vocabularies, examples[0].measures.shape[1])
     optimiser = torch.optim.AdamW(weights.values(), recipe.rate, weight_decay=recipe.decay, fused=True)
-    starts = range(0, len(examples), recipe.pages_per_step)
+    is_article = np.array([example.page.sample.page_type == "article" for example in examples])
+    articles, others = np.flatnonzero(is_article), np.flatnonzero(~is_article)
+    article_count = round(recipe.article_share * len(articles))
+    starts = range(0, article_count + len(others), recipe.pages_per_step)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, recipe.rate, total_steps=recipe.epochs * len(starts), pct_start=0.1, anneal_strategy="linear"
     )
     for _ in range(recipe.epochs):
-        order = shuffler.sample(range(len(examples)), len(examples))
+        order = random.permutation([*others, *random.choice(articles, article_count, replace=False)])
         for start in starts:
-            chosen = order[start : start + recipe.pages_per_step]
-            pages = [examples[index] for index in chosen]
-            batch = Batch(pages, [numbers[index] for index in chosen])
+            chosen = [
+                make_example(vary(examples[index].page, random))
+                if random.random() < recipe.varied_share
+                else examples[index]
+                for index in order[start : start + recipe.pages_per_step]
+            ]
+            batch = Batch(chosen, [number_words(example, vocabularies) for example in chosen])
             optimiser.zero_grad()
-            loss_of(outputs(weights, batch, recipe), batch, pages, recipe).backward()
+            loss_of(outputs(weights, batch, recipe), batch, chosen, recipe).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimiser.step()
             schedule.step()
-    return {name: value.detach().numpy() for name, value in weights.items()}, vocabularies
+    return Model({name: value.detach().numpy() for name, value in weights.items()}, vocabularies)

@@ -31,21 +31,42 @@ def content_shares(texts: list[str], truth: str) -> list[float]:
     for box in boxes:
         shares.append(sum(covered[start : start + len(box)]) / max(1, len(box)))
         start += len(box)
-    _settle_repeats_and_short_boxes(boxes, shares, truth)
+    support = _support(boxes, shares)
+    _settle_repeats_and_short_boxes(boxes, shares, support, truth)
+    _spend_each_word_once(boxes, shares, support, Counter(wanted))
     return shares
 
 
-def _settle_repeats_and_short_boxes(boxes: list[list[str]], shares: list[float], truth: str) -> None:
-    """A text that the page repeats counts as often as the truth has it, where it stands among other content."""
-    flat = f" {' '.join(words(truth))} "
-    lines = Counter(" ".join(words(line)) for line in re.split(r"\n|\t| \| |: | - | – ", truth))
+def _support(boxes: list[list[str]], shares: list[float]) -> dict[int, float]:
+    """For each box with words, how much content stands near it."""
     filled = [index for index, box in enumerate(boxes) if box]
     support = {}
     for place, index in enumerate(filled):
         nearby = filled[max(0, place - _NEARBY_BOXES) : place + _NEARBY_BOXES + 1]
         support[index] = sum(shares[other] * min(len(boxes[other]), 8) for other in nearby if other != index)
+    return support
+
+
+def _spend_each_word_once(
+    boxes: list[list[str]], shares: list[float], support: dict[int, float], unspent: Counter[str]
+) -> None:
+    """Where several boxes echo one passage, such as a quotation of a post, the best placed one gets it."""
+    for index in sorted(support, key=lambda index: (-round(shares[index], 1), -support[index])):
+        if shares[index]:
+            paid = Counter(boxes[index]) & unspent
+            shares[index] = min(shares[index], paid.total() / len(boxes[index]))
+            if shares[index] > 0.5:
+                unspent.subtract(paid)
+
+
+def _settle_repeats_and_short_boxes(
+    boxes: list[list[str]], shares: list[float], support: dict[int, float], truth: str
+) -> None:
+    """A text that the page repeats counts as often as the truth has it, where it stands among other content."""
+    flat = f" {' '.join(words(truth))} "
+    lines = Counter(" ".join(words(line)) for line in re.split(r"\n|\t| \| |: | - | – ", truth))
     copies = defaultdict(list)
-    for index in filled:
+    for index in support:
         copies[" ".join(boxes[index])].append(index)
     for text, indexes in copies.items():
         is_short = len(boxes[indexes[0]]) < _SHINGLE

@@ -36,6 +36,7 @@ def read_metadata(root: _Element, url: str | None = None, base_url: str | None =
         published_at=published,
         modified_at=modified,
         content_type=find_content_type(declared, address, is_dated=published is not None),
+        headline=headline,
     )
 
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lxml.etree import _Element
+
 
 @dataclass(frozen=True, slots=True)
 class Metadata:
@@ -14,3 +16,5 @@ class Metadata:
     published_at: str | None = None
     modified_at: str | None = None
     content_type: str = "unknown"
+    headline: _Element | None = None
+    """The heading that shows the title."""

@@ -55,7 +55,7 @@ def _choose(page: Page, layout: Layout, strategy: str, is_given: bool) -> Choice
         return choose_all(layout)
     if strategy == "page":
         return choose_page(layout)
-    from mantis_core.select.strategies import choose_content
+    from mantis_core.select.content import choose_content
 
     return choose_content(page, layout, strategy)
 

@@ -1,23 +1,96 @@
-"""The strategies that look for a page's content."""
+"""The strategies that look for a page's content. Each reads the model's scores in the light of one shape of page."""
 
-from mantis_core.layout import Layout
-from mantis_core.page import Page
-from mantis_core.select.choice import Choice, choose_page
+from collections.abc import Callable
+from typing import NamedTuple
 
-_DOMINANT_SHARE = 0.8
+import numpy as np
+
+from mantis_core.select.model.units import Ints, Mask
+from mantis_core.select.survey import Survey
+
+# Thresholds are log-odds. Even odds would be wrong: to lose a paragraph is worse than to keep a stray one.
+LIKELY = -0.5
+_PLAUSIBLE_IN_CONTAINER = -0.9
+_PLAUSIBLE_IN_ITEM = -1.5
+_DOMINANT_SHARE = 2 / 3
+_MIN_POST_CHARS = 30
+_MIN_LINK_CHARS = 8
+_BENEFIT_OF_DOUBT = 0.1
+_NO_ITEM_TAGS = ("p", "td", "th", "pre", "h1", "h2", "h3", "h4", "h5", "h6")
 
 
-def choose_content(page: Page, layout: Layout, strategy: str) -> Choice:
-    """The smallest container that holds most of the prose outside the furniture."""
-    choice = choose_page(layout)
-    prose = [
-        (len(t) - links) * kept for t, links, kept in zip(layout.texts, layout.link_chars, choice.keeps, strict=True)
-    ]
-    for box in range(len(prose) - 1, 0, -1):
-        prose[layout.parents[box]] += prose[box]
-    containers = [box for box in range(len(prose)) if layout.tags[box] in ("body", "main", "article")]
-    scope = max(box for box in containers if prose[box] >= _DOMINANT_SHARE * prose[0])
-    choice.keeps = [kept and scope <= box < layout.ends[scope] for box, kept in enumerate(choice.keeps)]
-    choice.strategy = "article" if strategy == "auto" else strategy
-    choice.confidence = round(prose[scope] / max(1, prose[0]), 2)
-    return choice
+class Reading(NamedTuple):
+    strategy: str
+    keeps: Mask
+
+
+def read_composite(survey: Survey) -> Reading:
+    return Reading("composite", survey.logits > LIKELY)
+
+
+def read_article(survey: Survey) -> Reading:
+    units = survey.units
+    likely = survey.logits > LIKELY
+    content = units.below(units.chars * likely)
+    is_container = units.ends > np.arange(len(likely)) + 1
+    core = int(np.flatnonzero(is_container & (content >= _DOMINANT_SHARE * content[0])).max(initial=0))
+    keeps = likely & units.inside([_with_headline(core, survey)])
+    return Reading("article", keeps | units.inside([core]) & (survey.logits > _PLAUSIBLE_IN_CONTAINER))
+
+
+def _with_headline(core: int, survey: Survey) -> int:
+    """The container of an article's body together with its headline, lead and notes."""
+    units = survey.units
+    headline = np.flatnonzero((units.levels[: core + 1] == 1) & (survey.logits[: core + 1] > 2 * _PLAUSIBLE_IN_ITEM))
+    start = headline[-1] if len(headline) else core
+    scope = core
+    while scope > start:
+        scope = units.parents[scope]
+    landmark = scope
+    while landmark and units.tags[landmark] not in ("article", "main"):
+        landmark = units.parents[landmark]
+    return int(landmark or scope)
+
+
+def read_feed(survey: Survey) -> Reading:
+    return _with_items("feed", survey, survey.plain_chars, _MIN_POST_CHARS)
+
+
+def read_linklist(survey: Survey) -> Reading:
+    return _with_items("linklist", survey, survey.units.link_chars, _MIN_LINK_CHARS)
+
+
+def _with_items(strategy: str, survey: Survey, chars: Ints, substantial: int) -> Reading:
+    """What is likely anyway, and the substance of each of the page's repeated items."""
+    in_items = survey.units.inside(_repeated_items(survey, chars))
+    paths = survey.paths
+    usual_chars = (np.bincount(paths, chars) / np.maximum(np.bincount(paths, survey.units.chars > 0), 1))[paths]
+    is_substance = (usual_chars >= substantial) & (chars > 0)
+    # Signatures and tool bars repeat as well. They are what the model likes far less than the rest of an item.
+    if (substance := is_substance & in_items).any():
+        usual = np.average(survey.logits[substance], weights=chars[substance])
+        is_substance &= survey.logits > usual + 2 * _PLAUSIBLE_IN_ITEM
+    keeps = in_items & (is_substance | (survey.logits > _PLAUSIBLE_IN_ITEM))
+    return Reading(strategy, keeps | (survey.logits > LIKELY))
+
+
+def _repeated_items(survey: Survey, chars: Ints) -> Ints:
+    """The like siblings that hold the most, not counting the largest: two columns are no run of items."""
+    units, paths = survey.units, survey.paths
+    worth = units.below(chars * (survey.chances + _BENEFIT_OF_DOUBT) * ~survey.in_furniture)
+    worth *= ~np.isin(units.tags, _NO_ITEM_TAGS)
+    _, runs = np.unique(units.parents * (len(paths) + 1) + paths, return_inverse=True)
+    largest = np.zeros(len(paths))
+    np.maximum.at(largest, runs, worth)
+    spread = np.bincount(runs, worth, len(paths)) - largest
+    if spread.max() < 1e-6:
+        return np.zeros(0, np.intp)
+    return np.flatnonzero(paths == paths[np.argmax(runs == spread.argmax())])
+
+
+READERS: dict[str, Callable[[Survey], Reading]] = {
+    "article": read_article,
+    "composite": read_composite,
+    "feed": read_feed,
+    "linklist": read_linklist,
+}

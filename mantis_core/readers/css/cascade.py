@@ -1,13 +1,14 @@
 """Looks for a page that no browser has rendered: tag defaults, utility classes, `<style>` rules, inline styles."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from mantis_core import look as L
 from mantis_core.page import Element, tag_of
 from mantis_core.readers.css.declarations import Change, read_declarations
 from mantis_core.readers.css.media import applies_on_desktop
-from mantis_core.readers.css.sheet import Compound, Rule, Sheet
+from mantis_core.readers.css.sheet import Compound, Rule, Sheet, bits_of
 from mantis_core.readers.css.utilities import utility_changes
 
 _OWN_STYLE = frozenset(("style", "hidden", "id", "popover", "face"))
@@ -16,11 +17,12 @@ _OWN_STYLE = frozenset(("style", "hidden", "id", "popover", "face"))
 class _Candidates(NamedTuple):
     """What is known from an element's own names."""
 
-    settled: int | None
-    """The look, unless it depends on ancestors."""
+    usual: int
+    """The look where no rule with ancestors matches."""
+    needs_ancestors: bool
     base: int
     rules: list[Rule]
-    responsive: Change
+    responsive: Change | None
 
 
 class Cascade:
@@ -28,73 +30,72 @@ class Cascade:
         self._sheet = Sheet(sheets)
         self._candidates: dict[tuple[str, str], _Candidates] = {}
         self._inline: dict[str, tuple[Change, Change]] = {}
-        self._names: dict[Element, tuple[frozenset[str], frozenset[str]]] = {}
+        self._names: dict[tuple[str, str | None, str | None], tuple[set[str], int]] = {}
+        self._lineages: dict[Element, tuple[set[str], int]] = {}
 
     def look_of(self, element: Element, tag: str, classes: str, attributes: Sequence[str]) -> int:
         candidates = self._candidates.get((tag, classes))
         if candidates is None:
             candidates = self._candidates[tag, classes] = self._gather(tag, classes)
-        if tag != "dialog" and _OWN_STYLE.isdisjoint(attributes):
-            return self._resolve(candidates, element) if candidates.settled is None else candidates.settled
-        if "id" in attributes and (name := f"#{element.get('id')}") in self._sheet.names:
-            candidates = self._gather(tag, classes, name)
-        if _is_closed(element, tag, attributes):
-            return L.NOT_DISPLAYED
-        style = element.get("style") or (f"font-family:{element.get('face')}" if "face" in attributes else None)
-        if not style:
-            return self._resolve(candidates, element) if candidates.settled is None else candidates.settled
-        if style not in self._inline:
-            self._inline[style] = read_declarations(style)
-        normal, important = self._inline[style]
-        return important.apply(self._resolve(candidates, element, normal))
+        if tag == "dialog" or (attributes and not _OWN_STYLE.isdisjoint(attributes)):
+            if _is_closed(element, tag, attributes):
+                return L.NOT_DISPLAYED
+            if "id" in attributes and (name := f"#{element.get('id')}") in self._sheet.names:
+                candidates = self._gather(tag, classes, name)
+            style = element.get("style") or (f"font-family:{element.get('face')}" if "face" in attributes else None)
+            if style:
+                normal, important = self._inline.get(style) or self._inline.setdefault(style, read_declarations(style))
+                return important.apply(_apply(candidates, self._matching(candidates.rules, element), normal))
+        if candidates.needs_ancestors:
+            return _apply(candidates, self._matching(candidates.rules, element))
+        return candidates.usual
 
     def _gather(self, tag: str, classes: str, *extra_names: str) -> _Candidates:
-        base = L.TAG_LOOKS.get(tag, 0)
+        base, responsive = L.TAG_LOOKS.get(tag, 0), None
         class_names = classes.split()
-        utility, responsive = utility_changes(classes, class_names)
-        # The class may size the text in a sheet that isn't here, so an ancestor's `font-size: 0` can't be relied on.
-        base = utility.apply(base) | (L.SIZED_FONT if classes else 0)
+        if class_names:
+            # A class may size the text in a sheet that isn't here, so an ancestor's `font-size: 0` can't be relied on.
+            base |= L.SIZED_FONT
+            if utilities := utility_changes(classes, class_names):
+                base, responsive = utilities[0].apply(base), utilities[1]
         rules: list[Rule] = []
-        if self._sheet.names:
+        if known := self._sheet.names:
             names = {tag, *extra_names, *["." + name for name in class_names]}
-            for name in self._sheet.names & names:
-                rules += [rule for rule in self._sheet.rules_for(name) if rule.names <= names]
-        if not rules:
-            return _Candidates(responsive.apply(base), base, rules, responsive)
-        rules.sort(key=lambda rule: rule.priority)
-        candidates = _Candidates(None, base, rules, responsive)
-        if any(rule.ancestors for rule in rules):
+            for name in names:
+                if name in known:
+                    rules += [rule for rule in self._sheet.rules_for(name) if rule.names <= names]
+        candidates = _Candidates(base, False, base, rules, responsive)
+        if not rules and not responsive:
             return candidates
-        return candidates._replace(settled=self._resolve(candidates, None))
+        rules.sort(key=itemgetter(0))
+        certain = [rule for rule in rules if not rule.ancestors]
+        return _Candidates(_apply(candidates, certain), len(certain) < len(rules), base, rules, responsive)
 
-    def _resolve(self, candidates: _Candidates, element: Element | None, inline: Change | None = None) -> int:
-        look = candidates.base
-        rules = candidates.rules
-        if rules and element is not None and (parent := element.getparent()) is not None:
-            above = self._names_of(parent)[1]
-            rules = [rule for rule in rules if rule.names_above <= above and self._matches(rule.ancestors, parent)]
-        for rule in rules:
-            look = rule.normal.apply(look)
-        if inline:
-            look = inline.apply(look)
-        for rule in rules:
-            look = rule.important.apply(look)
-        return candidates.responsive.apply(look)
+    def _matching(self, rules: list[Rule], element: Element) -> list[Rule]:
+        parent = element.getparent() if rules else None
+        if parent is None:
+            return [rule for rule in rules if not rule.ancestors]
+        absent = ~self._lineage(parent)[1]
+        return [rule for rule in rules if not rule.bits_above & absent and self._matches(rule.ancestors, parent)]
 
-    def _names_of(self, element: Element) -> tuple[frozenset[str], frozenset[str]]:
-        """An element's names, and those with all its ancestors' names."""
-        known = self._names.get(element)
+    def _lineage(self, element: Element) -> tuple[set[str], int]:
+        """An element's names, and the bits of those and of all its ancestors' names."""
+        known = self._lineages.get(element)
         if known is None:
-            classes = element.get("class", "").split()
-            own = frozenset((tag_of(element), f"#{element.get('id')}", *["." + name for name in classes]))
-            parent = element.getparent()
-            known = self._names[element] = own, own if parent is None else own | self._names_of(parent)[1]
+            key = tag, classes, name = tag_of(element), element.get("class"), element.get("id")
+            known = self._names.get(key)
+            if known is None:
+                own = {tag, f"#{name}", *["." + part for part in (classes or "").split()]}
+                known = self._names[key] = own, bits_of(own)
+            if (parent := element.getparent()) is not None:
+                known = known[0], known[1] | self._lineage(parent)[1]
+            self._lineages[element] = known
         return known
 
     def _matches(self, ancestors: tuple[Compound, ...], element: Element | None) -> bool:
         """Matches greedily, which is exact but for rare mixes of child and descendant steps."""
         for names, is_parent in ancestors:
-            while element is not None and not names <= self._names_of(element)[0]:
+            while element is not None and not names <= self._lineages[element][0]:
                 if is_parent:
                     return False
                 element = element.getparent()
@@ -102,6 +103,18 @@ class Cascade:
                 return False
             element = element.getparent()
         return True
+
+
+def _apply(candidates: _Candidates, rules: list[Rule], inline: Change | None = None) -> int:
+    look = candidates.base
+    for rule in rules:
+        look = look & ~rule.normal.mask | rule.normal.bits
+    if inline:
+        look = inline.apply(look)
+    for rule in rules:
+        if rule.important.mask:
+            look = rule.important.apply(look)
+    return candidates.responsive.apply(look) if candidates.responsive else look
 
 
 def _is_closed(element: Element, tag: str, attributes: Sequence[str]) -> bool:

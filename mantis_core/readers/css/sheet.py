@@ -20,10 +20,12 @@ _RELEVANT = re.compile(
 _NAME = re.compile(r"[.#]?(?:\\.|[\w-])+")
 _QUALIFIER = re.compile(r"\[[^\]]*\]|(?<!\\):[\w-]+(?:\((?:[^()]|\([^()]*\))*\))?")
 _NEVER_AT_REST = re.compile(r"::|(?<!\\):(?:hover|focus|active|before|after|target|visited|first-l|empty)")
+_CONDITION = re.compile(r"[:\[+~](?<!\\.)")
 _LAST_NAME = re.compile(r"([.#]?(?:\\.|[\w-])+)\s*\Z")
 _GROUPS_THAT_APPLY = ("@supports", "@layer")
 # A rule that a script or a missing sheet may well override can't be trusted to make text unseen.
 _TRUSTED = ~(L.ZERO_FONT | L.CLEAR_INK)
+_FILTER_BITS = 240
 _HIDING = L.MAY_CONCEAL | L.INVISIBLE
 
 
@@ -39,7 +41,8 @@ class Rule(NamedTuple):
     names: frozenset[str]
     ancestors: tuple[Compound, ...]
     """Nearest first."""
-    names_above: frozenset[str]
+    bits_above: int
+    """The bits of all its ancestors' names, which rule most elements out at once."""
     normal: Change
     important: Change
 
@@ -78,27 +81,33 @@ class Sheet:
         return rules
 
     def _parse(self, order: int, selector: str, body: str) -> Rule | None:
-        if body not in self._changes:
-            self._changes[body] = read_declarations(body)
-        changes = self._changes[body]
-        if _NEVER_AT_REST.search(selector) or selector.count("(") != selector.count(")"):
-            return None
-        plain, qualifiers = _QUALIFIER.subn("", selector)
-        trusted = _TRUSTED
-        if qualifiers or "+" in plain or "~" in plain:
+        normal, important = self._changes.get(body) or self._changes.setdefault(body, read_declarations(body))
+        trusted, qualifiers = _TRUSTED, 0
+        if _CONDITION.search(selector):
             # Such a condition isn't evaluated. The rule may still show what another hides, so that nothing is lost.
-            if any(change.bits & _HIDING for change in changes):
+            hides = (normal.bits | important.bits) & _HIDING
+            if hides or _NEVER_AT_REST.search(selector) or selector.count("(") != selector.count(")"):
                 return None
             trusted = _HIDING | L.VISIBLE
-            plain = re.split(r"[+~]", plain)[-1]
-        compounds = _compounds(plain)
-        normal, important = (Change(change.mask & trusted, change.bits & trusted) for change in changes)
-        if not compounds or not (normal.mask or important.mask):
+            selector, qualifiers = _QUALIFIER.subn("", selector)
+            selector = selector.replace("~", "+").rpartition("+")[2]
+        if not (normal.mask | important.mask) & trusted or not (compounds := _compounds(selector)):
             return None
-        above = frozenset().union(*(compound.names for compound in compounds[1:]))
-        names = (name for compound in compounds for name in compound.names)
-        specificity = 100 * qualifiers + sum(10_000 if n[0] == "#" else 100 if n[0] == "." else 1 for n in names)
+        if (normal.mask | important.mask) & ~trusted:
+            normal, important = (Change(mask & trusted, bits & trusted) for mask, bits in (normal, important))
+        ids, classes = selector.count("#"), selector.count(".")
+        tags = sum([len(compound.names) for compound in compounds]) - ids - classes
+        specificity = 10_000 * ids + 100 * (classes + qualifiers) + tags
+        above = bits_of([name for compound in compounds[1:] for name in compound.names])
         return Rule((specificity, order), compounds[0].names, tuple(compounds[1:]), above, normal, important)
+
+
+def bits_of(names: Iterable[str]) -> int:
+    """A Bloom filter: a set of names can hold another only if it has all of its bits."""
+    bits = 0
+    for name in names:
+        bits |= 1 << hash(name) % _FILTER_BITS
+    return bits
 
 
 def _plain(name: str) -> str:
@@ -134,9 +143,9 @@ def _desktop_rules(text: str) -> Iterator[tuple[str, str]]:
                 groups.append(applies)
                 applies = applies and _group_applies(prelude.rpartition(";")[2].strip())
         if applies and _RELEVANT.search(body):
-            if ";" in selectors:
+            if ";" in selectors and selectors.lstrip().startswith("@"):
                 selectors = selectors.rpartition(";")[2]
-            if "@" not in selectors:
+            if "@" not in selectors and ";" not in selectors:
                 yield selectors.replace("\n", " ").replace("\t", " "), body
 
 

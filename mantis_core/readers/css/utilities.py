@@ -32,6 +32,7 @@ _UTILITIES = (
         "not-sr-only": Change(L.SCREEN_READER_ONLY, 0),
         "text-center": Change(L.CENTER, L.CENTER),
         "text-right": Change(L.RIGHT, L.RIGHT),
+        "text-end": Change(L.RIGHT, L.RIGHT),
     }
 )
 _BREAKPOINTS = ("sm", "md", "lg", "xl")
@@ -48,18 +49,18 @@ _RESPONSIVE = {
 _SCREEN_READER_CLASS = re.compile(
     r"(?:^|\s)(?!not-)(?:[\w-]*[-_])?"
     r"(?:sr-?only|visually-?hidden|screen-?reader(?:-?(?:text|only))?|show-for-sr|assistive-text|element-invisible"
-    r"|a11y-hidden|hidden-visually|a-offscreen)(?:-focusable)?(?:$|\s|_)",
+    r"|a11y-hidden|hidden-visually|a-offscreen|visible-sr)(?:-focusable)?(?:$|\s|_)",
     re.IGNORECASE,
 )
-_SCREEN_READER_HINT = re.compile(r"sr|idden|eader|assist|nvisible|offscr")
-_NO_CHANGE = (Change(), Change())
+_SCREEN_READER_HINT = re.compile(r"sr|idden|n-?[rR]eader|ssistive|nvisible|offscr")
+_KNOWN = frozenset((*_UTILITIES, *_RESPONSIVE))
 
 
-def utility_changes(classes: str, names: list[str]) -> tuple[Change, Change]:
+def utility_changes(classes: str, names: list[str]) -> tuple[Change, Change] | None:
     """What a class attribute changes before the page's own rules, and what its breakpoints change after them."""
     for_readers = _SCREEN_READER_HINT.search(classes) and _SCREEN_READER_CLASS.search(classes)
-    if not for_readers and _UTILITIES.keys().isdisjoint(names) and _RESPONSIVE.keys().isdisjoint(names):
-        return _NO_CHANGE
+    if not for_readers and _KNOWN.isdisjoint(names):
+        return None
     plain = [_UTILITIES[name] for name in names if name in _UTILITIES]
     # Frameworks order their rules so that hiding wins, whatever the order in the attribute.
     plain.sort(key=lambda change: change.bits & L.NOT_DISPLAYED)

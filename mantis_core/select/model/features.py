@@ -2,14 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
 from mantis_core.layout import Layout
-from mantis_core.page import Element
+from mantis_core.select.model.tokens import SEPARATOR, split_words
+from mantis_core.select.model.topic import Topic
 from mantis_core.select.model.units import Floats, Ints, Units
 
-_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _COUNTED_BYTES = (b" ", b".!?", b",;", b"0123456789", bytes(range(65, 91)), b":|/()$%@")
 _BYTE_CLASSES = bytes(
     next((index for index, members in enumerate(_COUNTED_BYTES) if byte in members), 6 if byte > 223 else 7)
@@ -18,6 +19,7 @@ _BYTE_CLASSES = bytes(
 _ENDINGS = {**dict.fromkeys('.!。”"', 1), "?": 2, ":": 3, "…": 4}
 _PROSE_CHARS = 80
 _OPENING_CHARS = 40
+_MIN_TOPIC_WORD_BYTES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,28 +40,26 @@ class Context:
     """With `by_kind`: the range of units that have the same path of tags and classes."""
 
 
-def describe(layout: Layout, units: Units, title: str, summary: str) -> tuple[Floats, Context]:
-    boxes = units.boxes.tolist()
-    tags = [layout.tags[box] for box in boxes]
-    levels = np.array([_HEADING_LEVELS.get(tag, 0) for tag in tags])
-    paths = _paths(layout, boxes, tags, units.parents.tolist())
-    is_title = _matches_title(units, levels, title)
+def describe(units: Units, paths: Ints, topic: Topic, words: list[bytes]) -> tuple[Floats, Context]:
+    """`words` are those of the units' texts."""
+    levels = units.levels
+    is_title = _matches_title(units, levels, topic.title)
     columns = [
-        *_text_measures(units, summary),
+        *_text_measures(units, topic.summary),
+        *_topic_measures(topic, words),
         *_tree_measures(units, levels, paths),
         *_place_measures(units, levels, is_title),
     ]
     return np.array(columns, np.float32).T, _context(units, levels, paths)
 
 
-def _paths(layout: Layout, boxes: list[int], tags: list[str], parents: list[int]) -> Ints:
+def paths_of(layout: Layout, units: Units) -> Ints:
     """One number for each distinct path of tags and first classes from the root."""
     numbers: dict[tuple[int, str, str], int] = {}
-    paths = [0] * len(boxes)
-    names = layout.names
-    for unit in range(1, len(boxes)):
-        key = (paths[parents[unit]], tags[unit], names[boxes[unit]][:4] if tags[unit] == "div" else "")
-        paths[unit] = numbers.setdefault(key, len(numbers) + 1)
+    paths, names = [0], layout.names
+    for box, tag, parent in zip(units.boxes[1:].tolist(), units.tags[1:], units.parents[1:].tolist(), strict=True):
+        key = (paths[parent], tag, names[box][:4] if tag == "div" else "")
+        paths.append(numbers.setdefault(key, len(numbers) + 1))
     return np.array(paths)
 
 
@@ -106,6 +106,19 @@ def _text_measures(units: Units, summary: str) -> list[np.ndarray]:
         np.array([opening in text for text in texts]),
         np.log1p(units.images),
     ]
+
+
+def _topic_measures(topic: Topic, words: list[bytes]) -> list[np.ndarray]:
+    """How many of each unit's opening words are in the page's title, and in its description."""
+    kinds = {
+        word: kind
+        for kind, text in ((2, topic.summary), (3, topic.title))
+        for word in split_words(text)
+        if len(word) >= _MIN_TOPIC_WORD_BYTES
+    } | {SEPARATOR: 1}
+    found = np.fromiter(map(kinds.get, words, repeat(0)), np.intp, len(words))
+    ends = np.flatnonzero(found == 1)
+    return [np.log1p(np.diff(np.cumsum(found == kind)[ends], prepend=0)) for kind in (2, 3)]
 
 
 def _tree_measures(units: Units, levels: Ints, paths: Ints) -> list[np.ndarray]:
@@ -206,10 +219,3 @@ def _context(units: Units, levels: Ints, paths: Ints) -> Context:
         (kind_stops - np.bincount(paths))[paths],
         kind_stops[paths],
     )
-
-
-def stated_topic(root: Element) -> tuple[str, str]:
-    """The page's `<title>` and its description."""
-    title = next(root.iter("title"), None)
-    summaries = (meta.get("content", "") for meta in root.iter("meta") if meta.get("name") == "description")
-    return " ".join(("" if title is None else title.text or "").split()), next(summaries, "").strip()

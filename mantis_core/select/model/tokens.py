@@ -5,9 +5,11 @@ from itertools import repeat
 import numpy as np
 
 from mantis_core.layout import Layout
+from mantis_core.select.model.topic import Topic
 from mantis_core.select.model.units import Ints, Units
 
-FIELDS = ("names", "inline", "text")
+FIELDS = ("names", "inline", "text", "page")
+"""The last describes the page, as if it were a single unit."""
 SEPARATOR = b"|"
 """Ends each unit's words. It is entry 1 of every vocabulary; 0 stands for an unknown word."""
 _TEXT_CHARS = 90
@@ -19,7 +21,7 @@ _IN_WORDS = bytes(
 _IN_NAMES = _IN_WORDS[:49] + b"123456" + _IN_WORDS[55:]
 
 
-def words_of(layout: Layout, units: Units) -> list[list[bytes]]:
+def words_of(layout: Layout, units: Units, topic: Topic) -> list[list[bytes]]:
     """For each field, all units' words in one list, so that the splitting happens in one call."""
     names: list[str] = [""] * (3 * len(layout.tags))
     names[0::3], names[1::3] = layout.tags, layout.names
@@ -30,9 +32,14 @@ def words_of(layout: Layout, units: Units) -> list[list[bytes]]:
     text = " \0 ".join([text[:_TEXT_CHARS] for text in units.texts])
     return [
         _split_camel_case(" ".join(names).encode()).translate(_IN_NAMES).split(),
-        f"{inline} \0".encode().translate(_IN_WORDS).split(),
-        f"{text} \0".encode().translate(_IN_WORDS).split(),
+        split_words(f"{inline} \0"),
+        split_words(f"{text} \0"),
+        [*sorted({f"{place}:{sign}".encode() for place, signs in topic.signs.items() for sign in signs}), SEPARATOR],
     ]
+
+
+def split_words(text: str) -> list[bytes]:
+    return text.encode().translate(_IN_WORDS).split()
 
 
 def _split_camel_case(names: bytes) -> bytes:

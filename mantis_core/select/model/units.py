@@ -1,6 +1,7 @@
 """A Layout's boxes as arrays, with each run of bare wrappers folded into the box that it wraps."""
 
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,9 @@ from mantis_core.layout import Layout
 
 Ints = NDArray[np.intp]
 Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,20 +24,33 @@ class Units:
     of_box: Ints
     parents: Ints
     ends: Ints
+    tags: list[str]
+    levels: Ints
+    """1 to 6 for a heading, otherwise 0."""
     texts: list[str]
     chars: Ints
     link_chars: Ints
     images: Ints
 
-    def below(self, values: NDArray[np.number]) -> NDArray[np.float64]:
+    def below(self, values: NDArray[np.number | np.bool_]) -> NDArray[np.float64]:
         """Each unit's sum of `values` over itself and everything in it."""
         totals = np.zeros((len(values) + 1, *values.shape[1:]))
         np.cumsum(values, axis=0, out=totals[1:])
         return totals[self.ends] - totals[:-1]
 
-    def above(self, values: NDArray[np.number]) -> NDArray[np.float64]:
+    def above(self, values: NDArray[np.number | np.bool_]) -> NDArray[np.float64]:
         """Each unit's sum of `values` over itself and its ancestors."""
         return np.cumsum(values - np.bincount(self.ends, values, len(values) + 1)[:-1])
+
+    def outermost(self, unit: int) -> int:
+        """The outermost box of a unit."""
+        return int(self.boxes[unit - 1]) + 1 if unit else 0
+
+    def inside(self, chosen: Ints | list[int]) -> Mask:
+        """The chosen units and everything in them."""
+        marks = np.zeros(len(self.ends))
+        marks[chosen] = 1
+        return self.above(marks) > 0
 
 
 def units_of(layout: Layout) -> Units:
@@ -45,12 +62,16 @@ def units_of(layout: Layout) -> Units:
     boxes = np.flatnonzero(is_inner)
     units_before = np.concatenate(((0,), np.cumsum(is_inner)))
     outermost = np.concatenate(((0,), boxes[:-1] + 1))
+    listed = boxes.tolist()
+    tags = [layout.tags[box] for box in listed]
     return Units(
         boxes,
         units_before[:-1],
         units_before[np.maximum(parents[outermost], 0)],
         units_before[ends[boxes]],
-        [layout.texts[box] for box in boxes.tolist()],
+        tags,
+        np.fromiter(map(_HEADING_LEVELS.get, tags, repeat(0)), np.intp, len(tags)),
+        [layout.texts[box] for box in listed],
         chars[boxes],
         link_chars[boxes],
         images[boxes],

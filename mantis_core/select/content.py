@@ -1,0 +1,91 @@
+"""Finds a page's content: scores it, reads it by a strategy, keeps structures whole, and judges the result."""
+
+import numpy as np
+
+from mantis_core.layout import Layout
+from mantis_core.page import Page
+from mantis_core.select.assessment import assess
+from mantis_core.select.choice import Choice, choose_page
+from mantis_core.select.duplicates import find_duplicates
+from mantis_core.select.model import weights
+from mantis_core.select.model.scoring import score
+from mantis_core.select.model.topic import stated_topic
+from mantis_core.select.strategies import LIKELY, READERS, Reading
+from mantis_core.select.survey import Survey, survey_of
+from mantis_core.select.wholes import made_whole
+
+_PAGE_TYPES_OF = {
+    "article": ("article", "documentation"),
+    "feed": ("forum",),
+    "composite": ("service", "product"),
+    "linklist": ("listing", "collection"),
+}
+_CLEAR_MARGIN = {"article": 0.01, "composite": 1.0, "feed": 0.15, "linklist": 0.03}
+"""How much more F1 the plain scores must promise before `auto` leaves each strategy's result."""
+_LINK_SHARE_OF_A_LIST = 0.3
+_MIN_CHARS_OF_A_STORY = 600
+_RESCUE_RATIO = 4
+_MIN_CONTENT_CHARS = 100
+
+
+def choose_content(page: Page, layout: Layout, strategy: str) -> Choice:
+    model = weights.trained_model()
+    survey = survey_of(layout, score(layout, stated_topic(page.root, page.url), model))
+    archetype = archetype_of(survey)
+    reading, attempted = (
+        _read_auto(survey, archetype) if strategy == "auto" else (READERS[strategy](survey), [strategy])
+    )
+    units = survey.units
+    keeps = made_whole(reading.keeps, survey, is_running_text=archetype == "article")
+    reasons = {box: (what, "furniture") for box, what in survey.furniture.items()}
+    if strategy == "auto" and _is_next_to_nothing(units.chars[keeps].sum(), survey):
+        keeps = np.array(choose_page(layout).keeps)[units.boxes]
+        reading, attempted = Reading("page", keeps), [*attempted, "page"]
+    for unit in find_duplicates(keeps, survey):
+        keeps[unit : units.ends[unit]] = False
+        reasons[units.outermost(unit)] = ("A second copy, for another screen size or a carousel", "duplicate")
+    confidence, warnings = assess(keeps, reading.strategy, survey, model)
+    mass = units.chars + 1e-3
+    scores = units.below(mass * survey.chances) / units.below(mass)
+    return Choice(
+        reading.strategy,
+        keeps[units.of_box].tolist(),
+        confidence,
+        scores[units.of_box].tolist(),
+        reasons,
+        "feed" if reading.strategy == "feed" and strategy == "auto" else archetype,
+        attempted,
+        warnings,
+    )
+
+
+def archetype_of(survey: Survey) -> str:
+    archetype = max(_PAGE_TYPES_OF, key=lambda name: sum(map(survey.page_types.__getitem__, _PAGE_TYPES_OF[name])))
+    likely = survey.logits > LIKELY
+    link_share = survey.units.link_chars[likely].sum() / (survey.units.chars[likely].sum() + 1)
+    if link_share > 2 * _LINK_SHARE_OF_A_LIST:
+        return "linklist"
+    return "composite" if archetype == "linklist" and link_share < _LINK_SHARE_OF_A_LIST else archetype
+
+
+def _read_auto(survey: Survey, archetype: str) -> tuple[Reading, list[str]]:
+    """The reading that suits the page's shape, unless another is clearly better; and all that were tried."""
+    best, plain = READERS[archetype](survey), READERS["composite"](survey)
+    attempted = [archetype]
+    shortfall = survey.expected_f1(plain.keeps) - survey.expected_f1(best.keeps)
+    if shortfall > _CLEAR_MARGIN[archetype] / 2:
+        attempted.append("composite")
+        best = plain if shortfall > _CLEAR_MARGIN[archetype] else best
+    # Comments are noise under a story. With no story above them, they are the page.
+    kept = survey.plain_chars[best.keeps].sum()
+    if kept < _MIN_CHARS_OF_A_STORY and survey.plain_chars[~survey.in_furniture].sum() > _RESCUE_RATIO * kept:
+        feed = READERS["feed"](survey)
+        attempted.append("feed")
+        if survey.plain_chars[feed.keeps].sum() > max(_RESCUE_RATIO * kept, survey.plain_chars.sum() / 2):
+            best = feed
+    return best, list(dict.fromkeys(attempted))
+
+
+def _is_next_to_nothing(kept_chars: int, survey: Survey) -> bool:
+    available = survey.units.chars[~survey.in_furniture].sum()
+    return bool(not kept_chars or (kept_chars < _MIN_CONTENT_CHARS and _RESCUE_RATIO * kept_chars < available))
