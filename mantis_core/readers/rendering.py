@@ -6,9 +6,6 @@ from mantis_core.page import Element, Rect
 
 Style = dict[str, str]
 
-ANIMATED = 1 << 62
-"""A bit of a look: it has a transition or an animation."""
-
 
 @dataclass(slots=True)
 class Rendering:

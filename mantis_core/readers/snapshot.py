@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -21,7 +22,7 @@ from mantis_core.readers.depth import collapse_wrappers, is_deep
 from mantis_core.readers.document import base_address, is_fragment, links_to_styles
 from mantis_core.readers.geometry import unseen_places
 from mantis_core.readers.html import read_html
-from mantis_core.readers.rendering import ANIMATED, Rendering, Style, parse_style
+from mantis_core.readers.rendering import Rendering, Style, parse_style
 from mantis_core.readers.streaming import place_streamed_parts
 from mantis_core.readers.surgery import append_text, storable
 from mantis_core.readers.text import markdown_as_html, prose_as_html
@@ -29,6 +30,9 @@ from mantis_core.readers.text import markdown_as_html, prose_as_html
 FORMAT = "mantis-snapshot"
 VERSION = 1
 _UNUSABLE_IN_NAME = re.compile(r"[^\w:.-]")
+_READS_AS_MARKDOWN = re.compile(
+    r"\s*#{1,2} \S[^\n]{0,200}\n\r?\n.{0,4000}?(?:^(?:#{2,} |[-*>] |```)|\]\(|\*\*)", re.M | re.S
+)
 _FILTERED_AWAY = re.compile(r"opacity\(0(?:\.0[0-2]\d*)?\)")
 _FAINT_INK = re.compile(r"rgba\(.*, 0\.0[0-2]\d*\)")
 # Each pair is an inherited bit and the bit that says a child has returned to the initial value.
@@ -40,6 +44,10 @@ _INHERITED = (
     (L.INVISIBLE, L.VISIBLE),
     (L.ZERO_FONT, L.SIZED_FONT),
     (L.CLEAR_INK, L.INKED),
+)
+# A tag whose style is at its initial value has had its emphasis taken away.
+_EMPHASIS = dict.fromkeys(("b", "strong"), ("font-weight", L.NOT_BOLD)) | dict.fromkeys(
+    ("i", "em"), ("font-style", L.NOT_ITALIC)
 )
 
 
@@ -64,7 +72,10 @@ def read_snapshot(snapshot: str | bytes) -> Page:
 
 def _served_as_text(page: Page, text: str, content_type: str) -> Page:
     """An address that serves plain text or Markdown gives that text, not the browser's view of it."""
-    is_markdown = "markdown" in content_type or urlsplit(page.url or "").path.endswith((".md", ".markdown"))
+    path = urlsplit(page.url or "").path.lower()
+    is_named = "markdown" in content_type or path.endswith((".md", ".markdown", ".mdx"))
+    # In a script or a file of settings, "# " begins a comment.
+    is_markdown = is_named or (PurePosixPath(path).suffix in ("", ".txt") and _READS_AS_MARKDOWN.match(text))
     read = read_html(markdown_as_html(text) if is_markdown else prose_as_html(text), page.url)
     return replace(
         read, is_fragment=True, mode=page.mode, captured_at=page.captured_at, capture_warnings=page.capture_warnings
@@ -177,11 +188,15 @@ class _SnapshotReader:
             return self._unmeasured.look_of(element, tag, classes, attributes)
         if tag == "noscript":
             return L.NOT_DISPLAYED
+        if tag in _EMPHASIS and _EMPHASIS[tag][0] not in self._rendering.styles[element]:
+            look |= _EMPHASIS[tag][1]
+        if tag in ("td", "th") and look & L.BOX:  # As the static reader has them: a tag's own look says nothing.
+            look = look & ~(L.BOX | (L.BOLD | L.CENTER) * (tag == "th")) | L.BLOCK
         if "hidden" in attributes and element.get("hidden") == "until-found":
             return look & L.DISPLAY
-        if classes and not self._page.scripts_ran:
+        if classes and not self._page.scripts_ran and (changes := utility_changes(classes, classes.split())):
             # Untrusted HTML is rendered without its remote style sheets, so utility classes have had no effect.
-            plain, responsive = utility_changes(classes, classes.split())
+            plain, responsive = changes
             if not look & L.NOT_DISPLAYED:
                 look = plain.apply(look)
             look = responsive.apply(look)
@@ -199,7 +214,7 @@ def _computed_look(declarations: str, style: Style) -> int:
         look = look & ~L.CLEAR_INK | L.INKED
     if _is_empty_shape(style.get("clip-path", "")):
         look |= L.CLIPPED
-    return look | ANIMATED if "transition-duration" in style or "animation-name" in style else look
+    return look | L.ANIMATED if "transition-duration" in style or "animation-name" in style else look
 
 
 def _is_empty_shape(clip_path: str) -> bool:

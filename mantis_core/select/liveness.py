@@ -5,7 +5,7 @@ import re
 from mantis_core import look as L
 from mantis_core.layout import Layout
 from mantis_core.page import Element, Page, text_of
-from mantis_core.readers.rendering import ANIMATED, gap, has_area
+from mantis_core.readers.rendering import gap, has_area
 from mantis_core.select import bot_walls
 from mantis_core.select.furniture import find_furniture
 from mantis_core.select.virtual_lists import has_virtual_list
@@ -80,7 +80,7 @@ def _waits_to_fade_in(page: Page, layout: Layout, prose: int) -> bool:
         look = page.look_of(element, str(element.tag), "", ())
         if look & (L.TRANSPARENT | L.INVISIBLE) and _has_room_of_its_own(element, look, page, layout):
             chars = len(text_of(element)) - sum(len(text_of(link)) for link in element.iter("a", "button"))
-            if look & ANIMATED or "transform" in element.get("style", ""):
+            if look & L.ANIMATED or "transform" in element.get("style", ""):
                 animated += chars
             else:
                 still += chars

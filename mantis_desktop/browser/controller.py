@@ -277,21 +277,19 @@ class PageController(QObject):
             self.cancel()
             self._task = Task(self._documents.show(document, self._allow_remote))
 
-    async def _capture_document(self, work: Coroutine[Any, None, str], document: LocalDocument) -> None:
-        snapshot = await supervised(self._documents, work, self.options.timeout + document.extra_seconds)
-        self._documents.collect_garbage()
+    async def _capture_document(self, document: LocalDocument, selection: bool) -> None:
+        page = self._documents
+        work = page.document_snapshot(selection=True) if selection else page.capture(document, self._allow_remote)
+        snapshot = await supervised(page, work, self.options.timeout + document.extra_seconds)
+        page.collect_garbage()
         self.captured.emit(snapshot)
 
     def _capture(self, settle: bool, scroll: bool = False, selection: bool = False) -> None:
         if isinstance(self._page, LivePage):
             self._begin(self._capture_live(self._page, settle, scroll, selection))
             self._set_following(True)
-        elif self.document and selection:
-            self._begin(self._capture_document(self._documents.document_snapshot(selection=True), self.document))
         elif self.document:
-            self._begin(
-                self._capture_document(self._documents.capture(self.document, self._allow_remote), self.document)
-            )
+            self._begin(self._capture_document(self.document, selection))
 
     async def _capture_live(self, page: LivePage, settle: bool, scroll: bool, selection: bool) -> LiveCapture:
         capture = LiveCapture(page, self.options.timeout, self.progress.emit)

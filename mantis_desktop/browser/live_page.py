@@ -6,8 +6,9 @@ import signal
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import cast
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QByteArray, QUrl, Signal
 from PySide6.QtNetwork import QAuthenticator
 from PySide6.QtWebEngineCore import (
     QWebEngineDownloadRequest,
@@ -32,6 +33,10 @@ _Status = QWebEngineLoadingInfo.LoadStatus
 _ABORTED = -3
 
 
+def _text(header: QByteArray) -> str:
+    return bytes(header.data()).decode("latin-1")
+
+
 class LivePage(Page):
     """Runs a site's scripts, and grants them nothing."""
 
@@ -48,6 +53,8 @@ class LivePage(Page):
         """Why the last navigation showed nothing."""
         self.failed_url = QUrl()
         self.http_status = 0
+        self.response_headers: dict[str, str] | None = None
+        """With names in lower case. Qt gives them only when the load has ended."""
         self.is_error_page = False
         """An error status came with no body, and what shows is Chromium's own page about it."""
         self.requests = RequestFilter(self)
@@ -115,6 +122,7 @@ class LivePage(Page):
             return False
         self.destination, self.failure, self.http_status = url, None, 0
         self._asked_for, self.is_error_page = url.toString(), False
+        self.response_headers = None
         self.navigation_started.emit()
         return True
 
@@ -133,6 +141,8 @@ class LivePage(Page):
         is_http = info.errorDomain() == QWebEngineLoadingInfo.ErrorDomain.HttpStatusCodeDomain
         if is_http:
             self.http_status = number
+        headers = cast("dict[QByteArray, list[QByteArray]]", info.responseHeaders())
+        self.response_headers = {_text(name).lower(): _text(values[0]) for name, values in headers.items()}
         is_current = self._is_destination(info.url())
         if info.isErrorPage() and is_http:
             self.is_error_page = True

@@ -9,7 +9,8 @@ from mantis_desktop.browser.bridge import DocumentReplaced, call_source
 from mantis_desktop.browser.errors import CaptureError
 from mantis_desktop.browser.live_page import LivePage
 from mantis_desktop.browser.page import Page
-from mantis_desktop.browser.settle import Reading, Settler, read_page
+from mantis_desktop.browser.reading import Reading, read_page
+from mantis_desktop.browser.settle import Settler
 from mantis_desktop.browser.tasks import Task, sleep
 
 T = TypeVar("T")
@@ -20,7 +21,7 @@ MOST_FEED_EXTENSIONS = 10
 MOST_SCROLL_STEPS = 400
 LONGEST_SCROLL_TIMER = 0.5
 PING_SECONDS = 2.0
-LAST_LOOK_SECONDS = 3.0
+LAST_LOOK_SECONDS = 5.0
 WALK_SECONDS = 3.0
 """Allowed past the deadline for reading the page, and as much again for each million characters of it."""
 
@@ -69,8 +70,7 @@ class LiveCapture:
                 await self._arrive()
                 if self._page.is_error_page:
                     return _bodiless_snapshot(self._page)
-                seconds = self._deadline - time.monotonic() + LAST_LOOK_SECONDS
-                await self._bounded(self._prepare(settle, scroll), seconds)
+                await self._prepare_in_time(settle, scroll)
                 return await self._walk(selection)
             except DocumentReplaced:
                 if time.monotonic() > self._deadline:
@@ -84,6 +84,20 @@ class LiveCapture:
                 self._page.stop_script()
                 raise self._page.failure or error from None
             raise
+
+    async def _prepare_in_time(self, settle: bool, scroll: bool) -> None:
+        seconds = self._deadline - time.monotonic()
+
+        async def stop_if_hung() -> None:
+            await sleep(seconds)
+            if not await self._page.is_responsive(PING_SECONDS):
+                self._page.stop_script()
+
+        watchdog = Task(stop_if_hung())
+        try:
+            await self._bounded(self._prepare(settle, scroll), seconds + LAST_LOOK_SECONDS)
+        finally:
+            watchdog.cancel()
 
     async def _arrive(self) -> None:
         async def wait() -> None:
@@ -116,6 +130,7 @@ class LiveCapture:
         if settled and not any(await bridge.in_frames(call_source("reactsToScroll"))):
             return reading, settled
         self._progress("Scrolling")
+        settler.begin_scrolling()
         try:
             outcome = await self._scroll_passes(settler, reading, settled)
         finally:
@@ -153,6 +168,8 @@ class LiveCapture:
         self.reading = reading
         if (reading.status or self._page.http_status) >= 400:
             self.warnings.append("http_error")
+        if (self._page.response_headers or {}).get("cf-mitigated") == "challenge":
+            self.warnings.append("bot_wall")
         if reading.is_placeholder:
             self.warnings.append("content_not_mounted")
         elif not settled or not reading.parsed:

@@ -1,5 +1,6 @@
 """Which requests a browsed page may make, and which of them are still under way."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -15,7 +16,7 @@ from mantis_desktop.browser.urls import resource_of
 _Type = QWebEngineUrlRequestInfo.ResourceType
 
 REQUESTS_OF_A_POLL = 3
-"""An address that has been asked for this often is being polled."""
+"""An address that has been asked for this often, with no new text to show for it, is being polled."""
 MOST_TRACKED_REQUESTS = 1000
 
 _MAY_BRING_TEXT = {
@@ -66,6 +67,8 @@ class RequestFilter(QWebEngineUrlRequestInterceptor):
         super().__init__(parent)
         self.block_ads = True
         self.under_way: list[Request] = []
+        self.repeated_at = -math.inf
+        """When an address was last asked for again."""
         self._ad_hosts = read_ad_hosts()
         self._counts = Counter[str]()
 
@@ -73,6 +76,10 @@ class RequestFilter(QWebEngineUrlRequestInterceptor):
         for url in map(resource_of, urls):
             if request := next((request for request in self.under_way if request.url == url), None):
                 self.under_way.remove(request)
+
+    def note_new_text(self) -> None:
+        """A feed asks one address for page after page, and that is no poll."""
+        self._counts.clear()
 
     def interceptRequest(self, info: QWebEngineUrlRequestInfo) -> None:
         url, kind = info.requestUrl(), info.resourceType()
@@ -85,6 +92,7 @@ class RequestFilter(QWebEngineUrlRequestInterceptor):
             endpoint = url.authority() + url.path()
             self._counts[endpoint] += 1
             polls = self._counts[endpoint] > REQUESTS_OF_A_POLL
+            self.repeated_at = time.monotonic() if self._counts[endpoint] > 1 else self.repeated_at
             is_socket = kind == _Type.ResourceTypeWebSocket
             holds_load = kind != _Type.ResourceTypeXhr and not is_socket
             self.under_way.append(Request(resource_of(url), time.monotonic(), polls, holds_load, is_socket))

@@ -3,8 +3,8 @@
   "use strict";
 
   const STEP_OF_SCREEN = 0.9;
-  const LEAST_CONTAINER_HEIGHT = 150;
-  const LEAST_CONTAINER_WIDTH = 250;
+  const LEAST_CONTAINER_HEIGHT = 80;
+  const LEAST_CONTAINER_WIDTH = 200;
   const LEAST_SWAPPED_TEXTS = 5;
   const FURNITURE = "nav, aside, body > header, script, style";
 

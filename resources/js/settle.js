@@ -10,6 +10,7 @@
   const BUSY_TEXT = /^(loading|please wait)\b.{0,40}$|^(読み込み中|加载中|載入中|로딩 ?중)$|^\p{L}[\p{L}\s]{1,24}(…|\.\.\.)$/iu;
   const MAIN = "main, [role=main]";
   const MOUNT_POINT = `${MAIN}, #root, #app, #__next, #__nuxt, app-root`;
+  const DEFERRED_SCRIPTS_MS = 5000;
   const DEEPEST_BANNER = 4;
   const TALLEST_BANNER = 0.6;
   const RUNS_CODE = "script:not([type*=json], [type*=template], [type^=math]), [onload], [onerror], [onscroll]";
@@ -19,6 +20,7 @@
   const childNodes = getter(Node, "childNodes");
   const textContent = getter(Node, "textContent");
   const shadowRoot = getter(Element, "shadowRoot");
+  const tagOf = getter(Element, "localName");
 
   let finished = [];
   const observer = new PerformanceObserver((list) => finished.push(...list.getEntries()));
@@ -61,17 +63,20 @@
     return element instanceof HTMLAnchorElement && element.href ? "links" : outer.kind;
   }
 
-  function measureText() {
-    const found = { text: 0, furniture: 0, links: 0, content: 0, inMain: 0, busy: false, busyMain: false, busyTop: false };
+  function measureText(root) {
+    const found = { text: 0, furniture: 0, links: 0, content: 0, inMain: 0 };
+    Object.assign(found, { busy: false, busyMain: false, busyTop: false, isUnwatchable: false });
     const spinning = spinningElements();
     const start = { kind: "content", depth: 0, inMain: false };
-    const stack = document.documentElement ? [[document.documentElement, start]] : [];
+    const stack = root ? [[root, start]] : [];
     while (stack.length) {
       const [element, outer] = stack.pop();
       const shown = isShown(element);
       if (!shown && getComputedStyle(element).display === "none") continue;
       const inMain = outer.inMain || matches.call(element, MAIN);
       const place = { kind: kindOf(element, outer), depth: outer.depth + 1, inMain };
+      /* No observer of the document hears of a change in a shadow root, or of a shadow root to come. */
+      found.isUnwatchable ||= Boolean(shadowRoot.call(element)) || tagOf.call(element).includes("-");
       let busy = shown && place.kind === "content" && looksBusy(element, spinning);
       for (const node of [...childNodes.call(element), ...(shadowRoot.call(element)?.childNodes ?? [])]) {
         if (node instanceof Element && !NOT_TEXT.has(node.localName)) stack.push([node, place]);
@@ -88,6 +93,21 @@
       found.busyTop ||= getBoundingClientRect.call(element).top + scrollY < innerHeight;
     }
     return found;
+  }
+
+  /* Measuring a large page takes as long as laying it out, so it is done again only when something has changed. */
+  let measured = null;
+  const changes = new MutationObserver(() => {
+    measured = null;
+    changes.disconnect();
+  });
+
+  function currentText(hasLoadedMore) {
+    if (changes.takeRecords().length || hasLoadedMore || measured?.isUnwatchable || document.getAnimations().length) {
+      measured = null;
+    }
+    changes.observe(document, { childList: true, subtree: true, characterData: true, attributes: true });
+    return (measured ??= { ...measureText(document.documentElement), emptyMount: hasEmptyMountPoint() });
   }
 
   function hasEmptyMountPoint() {
@@ -116,20 +136,19 @@
   mantis.isScripted = () =>
     matchMedia("(scripting: enabled)").matches && (hadScript || Boolean(document.querySelector(RUNS_CODE)));
 
-  function secondsToRefresh() {
-    const seconds = parseFloat(document.querySelector("meta[http-equiv=refresh i][content*='=']")?.content);
-    return Number.isNaN(seconds) ? null : seconds;
-  }
+  /* Deferred scripts may be what builds the page, but one that never comes must not hold it. */
+  const isParsed = (navigation) => document.readyState === "complete" || navigation?.domContentLoadedEventStart > 0 ||
+    (navigation?.domInteractive > 0 && performance.now() - navigation.domInteractive > DEFERRED_SCRIPTS_MS);
 
   mantis.probe = () => {
     const [navigation] = performance.getEntriesByType("navigation");
     const activity = mantis.activity();
     const urls = [...finished, ...observer.takeRecords()].map((entry) => entry.name);
     finished = [];
+    const parsed = isParsed(navigation);
     return JSON.stringify({
-      ...measureText(),
-      emptyMount: hasEmptyMountPoint(),
-      parsed: document.readyState === "complete" || navigation?.domContentLoadedEventStart > 0,
+      ...(parsed ? currentText(urls.length > 0) : { ...measureText(null), emptyMount: false }),
+      parsed,
       loaded: document.readyState === "complete",
       received: !navigation || navigation.responseEnd > 0,
       status: navigation?.responseStatus ?? 0,
@@ -137,7 +156,7 @@
       area: innerWidth * innerHeight,
       timers: activity?.timers ?? null,
       idle: Boolean(activity?.isIdle),
-      refresh: secondsToRefresh(),
+      refresh: document.querySelector("meta[http-equiv=refresh i]")?.content ?? "",
       finished: urls,
     });
   };

@@ -28,6 +28,7 @@
 
   const SVG = "http://www.w3.org/2000/svg";
   const KEPT_SCRIPT = /^\s*(application\/ld\+json|math\/(tex|mml|asciimath))/i;
+  const MATHS_DELIMITERS = /\b(inlineMath|delimiters)["']?\s*:\s*\[[^;]{0,300}[\]}]\s*,?\s*\]/;
   const LABELLED_INPUT = /^(button|submit|reset|checkbox|radio)$/;
   const CODE_ATTRIBUTE = /^(on|srcdoc$|nonce$)/;
   const SCRIPT_URL = /^[\0- ]*javascript:/i;
@@ -43,6 +44,7 @@
     "text-indent": "0px", "float": "none", "overflow": "visible", "content-visibility": "visible", "direction": "ltr",
   });
 
+  const scripts = matchMedia("(scripting: enabled)").matches;
   const nodes = [];
   const styles = new Map();
   const positions = new Map();
@@ -80,7 +82,10 @@
   }
 
   function attributesOf(element, tag) {
-    if (tag === "script") return { type: attributeOf(element, "type") || "", id: attributeOf(element, "id") || "" };
+    if (tag === "script") {
+      const [type, id, src] = ["type", "id", "src"].map((name) => attributeOf(element, name) || "");
+      return { type, id, src: src.replace(/^\s*data:[^]*|[?#][^]*/i, "") };
+    }
     let attributes = null;
     for (const name of attributeNames(element)) {
       if (CODE_ATTRIBUTE.test(name)) continue;
@@ -188,9 +193,17 @@
   }
 
   function flatChildren(element, tag, place, extra) {
-    if (isFrame(tag)) return enterFrame(element, place, extra);
+    if (tag === "object" && element.contentWindow) {
+      /* One that shows a document is a frame in all but its name. */
+      nodes[place.parent][1] = "iframe";
+      extra.selector = selectorOf(element);
+    }
+    if (isFrame(nodes[place.parent][1])) return enterFrame(element, place, extra);
     if (tag === "style" || tag === "textarea") return [];
-    if (tag === "script" && !KEPT_SCRIPT.test(attributeOf(element, "type"))) return [];
+    if (tag === "script" && !KEPT_SCRIPT.test(attributeOf(element, "type"))) {
+      const delimiters = !scripts && MATHS_DELIMITERS.exec(element.text);
+      return delimiters ? [new Text(delimiters[0])] : [];
+    }
     const assigned = tag === "slot" ? element.assignedNodes?.() ?? [] : [];
     const shadow = shadowOf(element);
     place.moved = Boolean(shadow) || assigned.length > 0;
@@ -255,7 +268,9 @@
   /* Adds the element's row, and returns its children with the place that they share. */
   function visit(element, outer) {
     const tag = tagOf(element);
-    if (!firstChild(element) && tag !== "svg" && namespaceOf(element) === SVG) return [[], outer];
+    const isShape = !firstChild(element) && tag !== "svg" && namespaceOf(element) === SVG;
+    /* MathJax's shapes say which character they draw. */
+    if (isShape && !attributeOf(element, "data-c") && !attributeOf(element, "data-mml-node")) return [[], outer];
     const row = [outer.parent, tag, attributesOf(element, tag), -1, null];
     const place = { ...outer, parent: nodes.push(row) - 1, moved: false, inHead: outer.inHead || tag === "head" };
     const extra = {};
@@ -289,7 +304,7 @@
   const snapshot = {
     format: "mantis-snapshot", version: 1,
     url: location.href, baseUrl: document.baseURI, capturedAt: new Date().toISOString(),
-    mode: range ? "selection" : "page", scripts: matchMedia("(scripting: enabled)").matches,
+    mode: range ? "selection" : "page", scripts,
     selection: selected?.text ?? "",
     viewport: [innerWidth, innerHeight], size: html ? [scrollWidth(html), scrollHeight(html)] : [0, 0],
     ...(isPlainText && {

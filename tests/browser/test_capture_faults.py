@@ -115,9 +115,15 @@ def test_plain_text_keeps_its_lines(capture):
     assert "```" not in mantis.to_markdown(article)
 
 
-def test_markdown_stays_markdown(capture):
+def test_a_challenge_that_only_its_header_declares(capture):
+    snapshot = capture(page("<p>Yksi hetki</p>"), status=403, headers={"cf-mitigated": "challenge"})
+    assert {"bot_wall", "http_error"} <= set(read(snapshot).warnings)
+
+
+@pytest.mark.parametrize("content_type", ["text/markdown", "text/plain"])
+def test_markdown_stays_markdown(capture, content_type):
     source = "## Tides\n\n- High at **noon**\n- Low at six"
-    assert mantis.to_markdown(read(capture(source, content_type="text/markdown"))).strip() == source
+    assert mantis.to_markdown(read(capture(source, content_type=content_type))).strip() == source
 
 
 def test_each_capture_starts_from_an_empty_profile(capture):

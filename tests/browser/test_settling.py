@@ -49,6 +49,30 @@ ARRIVES = {
         f"{LATE}<div id=t></div>{GAP}",
         "setInterval(() => t.innerHTML = [...'abcdefgh'].map((n) => `<p>${n}${Date.now()}`).join(''), 100)",
     ),
+    "pieces two seconds apart": lambda site: page(
+        PROSE,
+        f"let n = 0, t = setInterval(() => {{ if (++n < 6) document.body.append('{PROSE}');"
+        f"else {{ clearInterval(t); {SHOW} }} }}, 2000)",
+    ),
+    "polled for, with no spinner": lambda site: page(
+        "<p>Preparing your report</p>",
+        f"let n = 0; (function poll() {{ fetch('{site.page('x')}')"
+        f".then(() => ++n < 8 ? setTimeout(poll, 500) : {SHOW}) }})()",
+    ),
+    "slow lazy section": lambda site: page(
+        f"{PROSE * 3}{GAP}<p id=target>.</p>",
+        WHEN_SEEN.format(f"if (seen.isIntersecting) {FETCH.format(site.page(LATE, delay=4))}"),
+    ),
+    "feed of six pages": lambda site: page(
+        f"{PROSE * 3}<div id=feed></div><p id=target>.</p>",
+        "let n = 0;"
+        + WHEN_SEEN.format(
+            f"if (seen.isIntersecting && n < 6) fetch('{site.page(PROSE * 3, delay=0.4)}?' + n).then((r) => r.text())"
+            ".then((text) => feed.innerHTML += ++n < 6 ? text : 'Late text')"
+        ),
+    ),
+    "deferred script that hangs": lambda site: page(f'{LATE}<script defer src="{site.hang()}"></script>'),
+    "document in an object": lambda site: page(f'{PROSE}<object data="{site.page(LATE)}"></object>'),
     "comments after an article": lambda site: page(PROSE, FETCH.format(site.page(LATE, delay=0.5))),
     "streamed in pieces": lambda site: page(
         PROSE,
@@ -60,9 +84,12 @@ ARRIVES = {
     ),
     "redirect by script": lambda site: page("<p>Moved</p>", f"location.replace('{site.page(LATE, delay=0.5)}')"),
     "redirect by meta": lambda site: f'<meta http-equiv=refresh content="1;url={site.page(LATE)}"><p>Moved</p>',
+    "redirect by header": lambda site: page(
+        "", f"location = {site.page('<p>Moved</p>', headers={'Refresh': '1;url=' + site.page(LATE)})!r}"
+    ),
     "endless polling": lambda site: page(LATE, f"setInterval(() => fetch('{site.page('x')}?' + Date.now()), 100)"),
     "short page, endless polling": lambda site: page(
-        "<p>Late text</p>", f"(function poll() {{ fetch('{site.page('x')}').then(() => setTimeout(poll, 200)) }})()"
+        LATE[-300:], f"(function poll() {{ fetch('{site.page('x')}').then(() => setTimeout(poll, 200)) }})()"
     ),
     "request that hangs": lambda site: page(LATE, f"fetch('{site.hang()}')"),
     "hung picture": lambda site: page(f'<p>Late text</p><img src="{site.hang()}">'),
@@ -125,7 +152,7 @@ FALLS_SHORT = {
         lambda site: page(HEADER + PROSE, "setInterval(() => document.body.append('more '), 100)"),
     ),
     "blocked by a script": (
-        "content_not_mounted",
+        "settle_timeout",
         lambda site: page(f'{HEADER}<script src="{site.hang()}"></script>{LATE}'),
     ),
     "endless feed": (
@@ -155,7 +182,7 @@ def captures(site, request):
     wanted = {item.callspec.params.get("name") for item in request.session.items if hasattr(item, "callspec")}
     jobs = [(name, make, CaptureOptions(timeout=60)) for name, make in ARRIVES.items()]
     jobs += [(name, make, CaptureOptions(timeout=8)) for name, (_, make) in FALLS_SHORT.items()]
-    with HeadlessBrowser(max_pages=6) as browser:
+    with HeadlessBrowser(max_pages=10) as browser:
         yield {name: browser.capture(site.page(make(site)), options) for name, make, options in jobs if name in wanted}
 
 
