@@ -89,7 +89,16 @@ def article_from_dict(data: dict[str, Any]) -> Article:
 
 
 def _given(kind: type, data: dict[str, Any]) -> dict[str, Any]:
-    return {name: data[key] for name, key in _keys(kind) if key in data}
+    given = {name: data[key] for name, key in _keys(kind) if key in data}
+    for name in _text_fields(kind):
+        if name in given and not isinstance(given[name], kind.__annotations__[name]):
+            raise TypeError(f"{_camel(name)} is not text")
+    return given
+
+
+@cache
+def _text_fields(kind: type) -> list[str]:
+    return [field.name for field in fields(kind) if field.type in (str, str | None)]
 
 
 def _nodes(items: list[dict[str, Any]]) -> list[Any]:
@@ -126,4 +135,5 @@ _READERS: dict[str, Any] = {
     "source": lambda source: Source(**source),
     "level": int,
     "start": int,
+    "alignments": lambda names: [name if name in ("left", "center", "right") else None for name in names],
 }

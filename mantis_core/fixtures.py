@@ -99,11 +99,6 @@ def sample_paths() -> dict[str, Path]:
     return {label: path for path in find_fixtures(shipped_folder()) if (label := _read_record(path).get("sample"))}
 
 
-def samples() -> list[Fixture]:
-    """The shipped fixtures that the first screen offers."""
-    return [load_fixture(path) for path in find_fixtures(shipped_folder()) if _read_record(path).get("sample")]
-
-
 def find_fixtures(folder: str | Path) -> list[Path]:
     if not Path(folder).is_dir():
         raise FixtureError(f"{folder} is not a folder.")

@@ -40,11 +40,12 @@ def without_short_paragraphs(nodes: list[Node], min_length: int) -> list[Node]:
     return [node for node in nodes if not (isinstance(node, Paragraph) and 0 < len(plain_text(node.runs)) < min_length)]
 
 
-def first_blocks(nodes: list[Node], count: int) -> list[Node]:
+def first_blocks(nodes: list[Node], count: int, in_item: bool = False) -> list[Node]:
     """The start of a tree that gives at most `count` flat blocks."""
     kept: list[Node] = []
     for node in nodes:
-        size = len(flat_blocks([node]))
+        continues_block = in_item and kept and isinstance(node, Paragraph) and isinstance(kept[-1], Paragraph)
+        size = 0 if continues_block else len(flat_blocks([node]))
         if size > count:
             return kept + _start_of(node, count)
         kept.append(node)
@@ -60,7 +61,9 @@ def _start_of(node: Node, count: int) -> list[Node]:
     items = []
     for item in node.children:
         size = len(flat_blocks([replace(node, children=[item])]))
-        items.append(item if size <= count else replace(item, children=first_blocks(item.children, count)))
+        items.append(
+            item if size <= count else replace(item, children=first_blocks(item.children, count, in_item=True))
+        )
         count -= size
         if count <= 0:
             break

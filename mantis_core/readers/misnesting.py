@@ -10,11 +10,16 @@ SHIELD = "mantis-shield"
 """lxml only ends the innermost element, so an unknown one in between protects it. It is stripped after parsing."""
 
 _EMPHASIS = frozenset(("b", "strong", "i", "em", "s", "strike", "u", "tt"))
-_ENDED_EARLY = frozenset(("h1", "h2", "h3", "h4", "h5", "h6", "pre", "address"))
+_HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
+_ENDED_EARLY = _HEADINGS | {"pre", "address"}
 _PARAGRAPHS = frozenset(("p", "li"))
 _MAX_REOPENED = 6
-_NAMES = "|".join(sorted(_EMPHASIS | _ENDED_EARLY))
+_NAMES = "|".join(sorted(_EMPHASIS | _ENDED_EARLY | {"br"}))
 _REPORT = re.compile(rf"Unexpected end tag : (?:{_NAMES})\s*\Z")
+_WRAPPER_REPORT = re.compile(r"Unexpected end tag : (?:a|font)\s*\Z")
+_WRAPPER_OF_A_BLOCK = re.compile(r"<(?:a\s[^<>]*+>(?=[^<]*+<table\b)|font\s[^<>]*+>(?=[^<]*+<center\b))", re.IGNORECASE)
+_MAX_REPORTS = 100
+"""lxml reports no more than this, so anything may have gone wrong after them."""
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea|title|xmp)[\s>].*?(?:</\1|\Z)"
     r"""|(/?)([a-z][^\s/<>]*+)(?:[^<>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+>)""",
@@ -22,12 +27,14 @@ _TAG = re.compile(
 )
 
 
-def is_misnested(parser_errors: list[str]) -> bool:
-    return any(map(_REPORT.match, parser_errors))
-
-
-def renest(text: str) -> str:
-    return _TAG.sub(_Renester().rewrite, text)
+def renest(text: str, parser_errors: list[str]) -> str | None:
+    """The text as lxml should have been given it, or None if its errors show no need."""
+    repaired, count = text, 0
+    if any(map(_WRAPPER_REPORT.match, parser_errors)):
+        repaired, count = _WRAPPER_OF_A_BLOCK.subn(rf"\g<0><{SHIELD}>", text)
+    if len(parser_errors) >= _MAX_REPORTS or any(map(_REPORT.match, parser_errors)):
+        return _TAG.sub(_Renester().rewrite, repaired)
+    return repaired if count else None
 
 
 class _Renester:
@@ -35,9 +42,17 @@ class _Renester:
         self._open: list[tuple[str, str, bool]] = []
         """Open emphasis: its name, its start tag, and whether it began inside a paragraph."""
         self._in_paragraph = False
+        self._heading = ""
 
     def rewrite(self, match: re.Match[str]) -> str:
         tag, closes, name = match[0], match[2], (match[3] or "").lower()
+        if name in _HEADINGS:
+            # Any heading's tag ends the open heading.
+            ending = f"</{self._heading}>" if self._heading else ""
+            self._heading = "" if closes else name
+            return ending if closes else f"{ending}{tag}<{SHIELD}>"
+        if name == "br":
+            return "<br>" if closes else tag
         if name in _ENDED_EARLY and not closes:
             return f"{tag}<{SHIELD}>"
         if name in _EMPHASIS:

@@ -1,12 +1,13 @@
 """lxml's parse of HTML text, put right where it differs from a browser's."""
 
 import re
+from itertools import takewhile
 
 from lxml import etree
 
 from mantis_core.limits import too_deep
 from mantis_core.page import Element
-from mantis_core.readers.misnesting import SHIELD, is_misnested, renest
+from mantis_core.readers.misnesting import SHIELD, renest
 from mantis_core.readers.surgery import append_text, hoist_children
 
 _HEAD_TAGS = frozenset(("title", "meta", "link", "base", "style", "script", "template", "noscript"))
@@ -15,27 +16,50 @@ _TAGS_THAT_END_A_PARAGRAPH = (
     *("article", "aside", "details", "dialog", "figcaption", "figure", "footer", "header", "hgroup", "main", "nav"),
     *("search", "section", "summary"),
 )
+_UNKNOWN_VOID_TAG = re.compile(rf"<({'|'.join(_VOID_TAGS_UNKNOWN_TO_LXML)})\b[^<>]*>", re.IGNORECASE)
+_DRAWN_CDATA = re.compile(r"><!\[CDATA\[([^<\]]*+)\]\]></(?=text|tspan)")
+_PARAGRAPH_END_AFTER_A_BLOCK = re.compile(rb"(</(?:div|p|ul|ol|h[1-6]|figure|blockquote|section|pre|form)>\s*+)</p>")
+"""The block has ended the paragraph already. A browser makes an empty one here, which selectors must count."""
+_TAGS_THAT_END_FOREIGN_CONTENT = ("p", "div", "h1", "h2", "h3", "ul", "ol", "table", "pre", "blockquote")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def parse(text: str) -> tuple[Element, Element]:
     """The `<html>` and `<body>` elements of a document or a fragment."""
-    root, errors = _parse_once(text)
-    if is_misnested(errors):
-        root, _ = _parse_once(renest(text))
-        etree.strip_tags(root, SHIELD)
+    root = _parse_repaired(text)
     body = _gather_body(root)
-    for element in list(body.iter("tr", *_VOID_TAGS_UNKNOWN_TO_LXML, *_TAGS_THAT_END_A_PARAGRAPH)):
+    for element in list(body.iter("tr", "svg", "math", *_VOID_TAGS_UNKNOWN_TO_LXML, *_TAGS_THAT_END_A_PARAGRAPH)):
         parent = element.getparent()
         assert parent is not None
         if element.tag in _VOID_TAGS_UNKNOWN_TO_LXML:
             hoist_children(element)
+        elif element.tag in ("svg", "math"):
+            _end_foreign_content(element)
         elif element.tag == "tr":
             if parent.tag == "table":
                 _add_row_group(element)
         elif parent.tag == "p":
-            _end_paragraph_before(element, parent)
+            _end_before(element, parent)
     return root, body
+
+
+def _parse_repaired(text: str) -> Element:
+    root, errors = _parse_once(text)
+    if _ran_too_deep(errors):
+        # Thousands of these in one paragraph are no nesting, though lxml takes them for it.
+        text = _UNKNOWN_VOID_TAG.sub(r"\g<0></\1>", text)
+        root, errors = _parse_once(text)
+        if _ran_too_deep(errors):
+            raise too_deep()
+    if next(root.iter("text"), None) is not None and _DRAWN_CDATA.search(text):
+        text = _DRAWN_CDATA.sub(r">\1</", text)
+        root, errors = _parse_once(text)
+    if repaired := renest(text, errors):
+        renested, errors = _parse_once(repaired)
+        if not _ran_too_deep(errors):
+            root = renested
+            etree.strip_tags(root, SHIELD)
+    return root
 
 
 def _parse_once(text: str) -> tuple[Element, list[str]]:
@@ -43,14 +67,17 @@ def _parse_once(text: str) -> tuple[Element, list[str]]:
         data = text.encode()
     except UnicodeEncodeError:
         data = _LONE_SURROGATE.sub("\ufffd", text).encode()
+    data = _PARAGRAPH_END_AFTER_A_BLOCK.sub(rb"\1<p></p>", data)
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
     root = etree.fromstring(data or b" ", parser)
     errors = [error.message for error in parser.error_log]
-    if any("depth" in message for message in errors):
-        raise too_deep()
     return (etree.fromstring(b"<html></html>", parser) if root is None else root), errors
+
+
+def _ran_too_deep(errors: list[str]) -> bool:
+    return any("depth" in message for message in errors)
 
 
 def _gather_body(root: Element) -> Element:
@@ -80,6 +107,19 @@ def _add_row_group(first_row: Element) -> None:
         group.append(row)
 
 
-def _end_paragraph_before(block: Element, paragraph: Element) -> None:
-    for moved in reversed([block, *block.itersiblings()]):
-        paragraph.addnext(moved)
+def _end_foreign_content(foreign: Element) -> None:
+    """A drawing or a formula that was never closed ends at the first block."""
+    first = next(foreign.iterdescendants("foreignobject", "annotation-xml", *_TAGS_THAT_END_FOREIGN_CONTENT), None)
+    if first is not None and first.tag in _TAGS_THAT_END_FOREIGN_CONTENT:
+        _end_before(first, foreign)
+
+
+def _end_before(block: Element, outer: Element) -> None:
+    """Moves a block, and all that follows it within `outer`, to after `outer`."""
+    moved = [block, *block.itersiblings()]
+    for ancestor in takewhile(lambda ancestor: ancestor is not outer, block.iterancestors()):
+        moved += ancestor.itersiblings()
+    tail, outer.tail = outer.tail, None
+    for element in reversed(moved):
+        outer.addnext(element)
+    append_text(outer, moved[-1], tail)

@@ -13,6 +13,8 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _MAX_CONTROL_SHARE = 0.03
 _FEW_CONTROLS = 3
 _CLIPBOARD_HEADER = re.compile(r"\s*Version:\d[.\d]*[\r\n]+((?:[A-Za-z]+:[^\r\n]*[\r\n]+)+)")
+_MAIL_HEADERS = re.compile(r"[A-Za-z-]+: ")
+_MIME_VERSION = re.compile(r"^MIME-Version: 1", re.IGNORECASE | re.MULTILINE)
 _SOURCE_URL = re.compile(r"^SourceURL:(https?://\S+)", re.MULTILINE)
 _FIRST_TAG = re.compile(
     r"(?:\s|<!--.{0,200}?-->|<(?:!doctype|html|/?head|body|meta)\b[^<>]*>){0,40}+(?=<([a-z]+)[\s>])", re.I | re.S
@@ -43,6 +45,8 @@ def decode(data: bytes) -> str:
     controls = len(_CONTROL.findall(start))
     if start.startswith(_BINARY_SIGNATURES) or controls > max(_FEW_CONTROLS, _MAX_CONTROL_SHARE * len(start)):
         raise InputError("This is a binary file, not HTML or text")
+    if start.startswith("{\\rtf"):
+        raise InputError("This is an RTF file. Save it as HTML, or copy its text and paste that")
     return text
 
 
@@ -54,6 +58,10 @@ def read_source(html: str | bytes) -> Source:
     require_size(len(html))
     text = html.removeprefix("\ufeff").replace("\x00", "")
     url = None
+    if _MAIL_HEADERS.match(text) and _MIME_VERSION.search(text.partition("\n\n")[0].partition("\r\n\r\n")[0]):
+        from mantis_core.readers.archive import unpack
+
+        text, url = unpack(text)
     header = _CLIPBOARD_HEADER.match(text)
     if header and "StartHTML:" in header[1]:
         text = text[header.end() :]

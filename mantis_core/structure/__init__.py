@@ -21,5 +21,5 @@ def build_tree(
     builder = Builder(page, layout, kept, locator, options, RULES)
     remove_toolbars(builder)
     nodes = with_notes(builder, builder.blocks_in(page.body, Style()))
-    typeset(nodes, page)
+    typeset(nodes, page, "".join(layout.texts))
     return nodes if page.is_fragment else tidy(nodes)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote, urljoin, urlsplit
 
 from mantis_core.page import Element
@@ -11,6 +12,7 @@ _UNSAFE_SCHEMES = frozenset(("javascript", "vbscript", "livescript", "data", "bl
 _IGNORED_BY_BROWSERS = re.compile(r"[\t\r\n]|\A[\x00-\x20]+")
 _CANDIDATE = re.compile(r"[\s,]*+(\S+?)(?:,+(?:\s|\Z)|\Z|\s+(?:(\d*\.?\d+)[wx])?[^,]*)")
 _LAZY_SOURCE = re.compile(r"data-(?:(?:lazy|original|orig|actual|hi-res|full|delayed)-?)?(?:src|url|image|file)?\Z")
+_MAX_SOURCES = 20
 _PLACEHOLDER = re.compile(r"placeholder|(?:blank|spacer|pixel|transparent|loading|lazy|1x1)[\w-]*\.(?:gif|png|svg)")
 
 
@@ -70,7 +72,7 @@ def _offered(image: Element, attributes: dict[str, str], shown: str | None) -> I
     yield _largest(attributes.get("srcset", ""))
     parent = image.getparent()
     if parent is not None and parent.tag == "picture":
-        yield from (_largest(s.get("srcset") or s.get("data-srcset") or "") for s in parent.iter("source"))
+        yield from (_largest(s.get("srcset") or s.get("data-srcset") or "") for s in islice(parent, _MAX_SOURCES))
     for twin in (image.getnext(), image.getprevious()):
         if twin is not None and twin.tag == "noscript":
             yield from (picture.get("src") for picture in twin.iter("img"))

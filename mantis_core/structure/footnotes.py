@@ -30,9 +30,7 @@ def add_reference(builder: Builder, link: Element, target: str, flow: Flow, styl
     if not is_raised and not _NOTE_NAME.search(f"{target} {link.get('class', '')} {link.get('role', '')}"):
         return False
     notebook = builder.notebook
-    if target not in notebook.notes:
-        notebook.notes[target] = _note_at(builder, notebook.targets.get(target))
-    note = notebook.notes[target]
+    note = _note_at(builder, notebook.targets.get(target))
     if note is None or (note not in notebook.labels and builder.numbers.get(note, -1) <= builder.numbers[link]):
         return False
     notebook.references.add(link)
@@ -49,13 +47,13 @@ def _note_at(builder: Builder, target: Element | None) -> Element | None:
     note: Element | None = target
     if target.tag == "dt":
         note = target.getnext()
-    elif target.tag != "li" and len(text_of(target)) < _MAX_NUMBER_CHARS:
+    elif target.tag != "li" and builder.notebook.length_of(target) < _MAX_NUMBER_CHARS:
         # The anchor is only the note's number: the note is the nearest block around it.
         blocks = (e for e in target.iterancestors() if builder.layout.looks.get(e, 0) & L.BLOCK or e.tag == "li")
         note = next(blocks, target)
-    if note is None or note.tag not in _NOTE_TAGS or next(note.iter("h1", "h2", "h3"), None) is not None:
+    if note is None or note.tag not in _NOTE_TAGS or not 0 < builder.notebook.length_of(note) <= _MAX_NOTE_CHARS:
         return None
-    return note if 0 < len(text_of(note)) <= _MAX_NOTE_CHARS else None
+    return note if next(note.iter("h1", "h2", "h3"), None) is None else None
 
 
 def is_backlink(builder: Builder, link: Element, target: str) -> bool:

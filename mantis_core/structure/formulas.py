@@ -17,7 +17,7 @@ _IN_DOLLARS = r"(?<![\\\w$])\$(?P<dollar>[^\s$](?:[^$]{0,300}[^\s$\\])?)\$(?!\d)
 _STANDARD = re.compile(f"{_DISPLAYED}|{_ENVIRONMENT}|{_INLINE}", re.DOTALL)
 _WITH_DOLLARS = re.compile(f"{_STANDARD.pattern}|{_IN_DOLLARS}", re.DOTALL)
 _WHOLE = re.compile(r"\\\((.*)\\\)|\\\[(.*)\\\]|\$\$(.*)\$\$|\$(.*)\$|(\\begin\{.*\})", re.DOTALL)
-_RENDERER = re.compile(r"mathjax|katex", re.IGNORECASE)
+_RENDERER = re.compile(r"[Mm]ath[Jj]ax|[Kk]a[Tt]e[Xx]")
 _DOLLARS_ENABLED = re.compile(r"""(['"])\$\1""")
 
 
@@ -38,9 +38,11 @@ def tex_source(builder: Builder, element: Element, flow: Flow, style: Style) -> 
     return True
 
 
-def typeset(nodes: list[Node], page: Page) -> None:
+def typeset(nodes: list[Node], page: Page, shown: str) -> None:
     """Does what MathJax or KaTeX would have done, on a page that loads one but whose scripts have not run."""
-    scripts = [] if page.scripts_ran else list(page.root.iter("script"))
+    if page.scripts_ran or not ("\\" in shown or shown.count("$") > 1):
+        return
+    scripts = list(page.root.iter("script"))
     if any(_RENDERER.search(script.get("src", "")) for script in scripts):
         settings = (
             text for script in scripts if (text := script.text) and ("inlineMath" in text or "delimiters" in text)

@@ -14,8 +14,8 @@ from mantis_core.tree import Node, Paragraph, Run
 _EMOJI_CLASS = re.compile(r"emoji|emoticon|smil(?:ey|ie)")
 _SHORTCODE = re.compile(r":[\w+-]+:\Z")
 _FORMULA_CLASS = re.compile(r"(?:^|\s)(?:(?:la)?tex|math|mwe-math-fallback-image-\w+|ql-img-\w+-\w+)(?:$|\s)")
-_DECORATIVE_NAME = re.compile(r"(?:avatar|icon|logo|badge|social|sprite|spinner|shields\.io)s?(?![a-z])")
-_DECORATIVE_LEAD = re.compile(r"(?<![a-z])(?:gr|fav)?\Z")
+_DECORATIVE_WORDS = ("avatar", "icon", "logo", "badge", "social", "sprite", "spinner", "shields.io")
+_DECORATIVE_NAME = re.compile(rf"(?<![a-z])(?:gr|fav)?(?:{'|'.join(map(re.escape, _DECORATIVE_WORDS))})s?(?![a-z])")
 _PIXELS = re.compile(r"\s*(\d{1,6})(?:\.\d*)?(?:px)?\s*\Z", re.ASCII)
 _STYLED_SIDE = re.compile(r"(?<![\w-])(?:width|height):\s*(\d{1,6})(?:\.\d*)?px", re.ASCII)
 _MAX_PIXEL_SIDE = 2
@@ -91,10 +91,7 @@ def _has_decorative_name(image: Element, address: str, description: str) -> bool
     around = "" if parent is None else parent.get("class", "")
     short_description = description if description.count(" ") < 3 else ""
     names = f"{image.get('class', '')} {around} {address} {short_description}".lower()
-    is_named = any(
-        _DECORATIVE_LEAD.search(names, max(0, found.start() - 3), found.start())
-        for found in _DECORATIVE_NAME.finditer(names)
-    )
+    is_named = any(map(names.__contains__, _DECORATIVE_WORDS)) and bool(_DECORATIVE_NAME.search(names))
     is_named = is_named or description.lower().startswith(("profile picture", "avatar of", "avatar for"))
     return is_named and next(image.iterancestors("figure"), None) is None
 

@@ -81,12 +81,12 @@ def _span(cell: Element, name: str) -> int:
 def _place_cells(rows: list[list[Element]]) -> list[_Placed]:
     """Columns in which no cell begins are left out, so a span that only means "the rest" adds none."""
     placed: list[_Placed] = []
-    taken_until: dict[int, int] = {}
+    taken_until: list[int] = []
     work = 0
     for number, row in enumerate(rows):
         column = 0
         for cell in row:
-            while taken_until.get(column, 0) > number:
+            while column < len(taken_until) and taken_until[column] > number:
                 column += 1
             placed.append(_Placed(number, column, cell))
             width = height = 1
@@ -94,7 +94,9 @@ def _place_cells(rows: list[list[Element]]) -> list[_Placed]:
                 width = min(_span(cell, "colspan") or 1, _MAX_COLUMN_SPAN)
                 height = _span(cell, "rowspan") or len(rows)
             if height > 1:
-                taken_until.update(dict.fromkeys(range(column, column + width), number + height))
+                _require_bounded(column + width)
+                taken_until += [0] * (column - len(taken_until))
+                taken_until[column : column + width] = [number + height] * width
             column += width
         work += column if taken_until else 0
         _require_bounded(work)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from mantis_core.options import MarkdownOptions
 from mantis_core.tree import Code, Figure, Footnote, Heading, List, Node, Paragraph, Quote, Run, Table, plain_text
@@ -43,8 +43,11 @@ def fit(nodes: list[Node], room: int, options: MarkdownOptions) -> list[Node]:
         if not is_outline or ranks[index] == _REST:
             break
     share = left // max(1, len(oversized)) - _GAP
+    # Part of a sentence is printed only where the alternative is nothing at all.
+    has_text = any(node.source.selector and not isinstance(node, Heading) for node in chosen.values())
+    splitter = _Splitter(max(0, share), (_SENTENCE_END,) if has_text else (_SENTENCE_END, _WORD_END, _CHARACTER))
     for index in oversized:
-        if part := _start_of(nodes[index], lambda node: size(node) <= share, share):
+        if part := splitter.start_of(nodes[index], lambda node: size(node) <= share):
             chosen[index] = part
     return [chosen[index] for index in sorted(chosen)]
 
@@ -67,51 +70,49 @@ def _ranks(nodes: list[Node]) -> list[int]:
     return ranks
 
 
-def _longest(count: int, start: Callable[[int], Node], fits: Fits) -> int:
-    """How many of `count` parts fit, where `start(n)` is the block with its first n parts."""
-    return bisect_right(range(1, count + 1), False, key=lambda parts: not fits(start(parts)))
+@dataclass(frozen=True, slots=True)
+class _Splitter:
+    room: int
+    boundaries: tuple[re.Pattern[str], ...]
+    """Where prose may end, the best kind first."""
 
+    def start_of(self, node: Node, fits: Fits) -> Node | None:
+        """As much of a block as fits: whole items, rows, lines or sentences."""
+        if isinstance(node, Paragraph | Heading):
+            return next(filter(None, (self._start_of_prose(node, fits, ends) for ends in self.boundaries)), None)
+        if isinstance(node, Code):
+            lines = node.text[: self.room + 1].split("\n")
+            return self._longest(len(lines), lambda n: replace(node, text="\n".join(lines[:n])), fits)
+        if isinstance(node, Table):
+            return self._longest(len(node.rows), lambda n: replace(node, rows=node.rows[:n]), fits)
+        if isinstance(node, List):
+            items = node.children
+            return self._longest(len(items), lambda n: replace(node, children=items[:n]), fits) or self._start_within(
+                items[0].children, lambda part: replace(node, children=[replace(items[0], children=part)]), fits
+            )
+        if isinstance(node, Quote | Figure | Footnote):
+            return self._start_within(node.children, lambda children: replace(node, children=children), fits)
+        return None
 
-def _start_of(node: Node, fits: Fits, room: int) -> Node | None:
-    """As much of a block as fits: whole items, rows, lines or sentences."""
-    if isinstance(node, Paragraph | Heading):
-        return _start_of_prose(node, fits, room)
-    if isinstance(node, Code):
-        lines = node.text[: max(room, 0) + 1].split("\n")
-        count = _longest(len(lines), lambda n: replace(node, text="\n".join(lines[:n])), fits)
-        return replace(node, text="\n".join(lines[:count])) if count else None
-    if isinstance(node, Table):
-        count = _longest(min(len(node.rows), room), lambda n: replace(node, rows=node.rows[:n]), fits)
-        return replace(node, rows=node.rows[:count]) if count else None
-    if isinstance(node, List):
-        items = node.children
-        count = _longest(min(len(items), room), lambda n: replace(node, children=items[:n]), fits)
-        if count:
-            return replace(node, children=items[:count])
-        return _start_within(
-            items[0].children, lambda c: replace(node, children=[replace(items[0], children=c)]), fits, room
-        )
-    if isinstance(node, Quote | Figure | Footnote):
-        return _start_within(node.children, lambda children: replace(node, children=children), fits, room)
-    return None
+    def _count(self, parts: int, start: Callable[[int], Node], fits: Fits) -> int:
+        """How many parts fit, where `start(n)` is the block with its first n parts."""
+        return bisect_right(range(1, min(parts, self.room) + 1), False, key=lambda count: not fits(start(count)))
 
+    def _longest(self, parts: int, start: Callable[[int], Node], fits: Fits) -> Node | None:
+        count = self._count(parts, start, fits)
+        return start(count) if count else None
 
-def _start_within(children: list[Node], wrap: Callable[[list[Node]], Node], fits: Fits, room: int) -> Node | None:
-    count = _longest(min(len(children), room), lambda n: wrap(children[:n]), fits)
-    kept = children[:count]
-    if count < len(children) and (part := _start_of(children[count], lambda node: fits(wrap([*kept, node])), room)):
-        kept.append(part)
-    return wrap(kept) if kept else None
+    def _start_within(self, children: list[Node], wrap: Callable[[list[Node]], Node], fits: Fits) -> Node | None:
+        kept = children[: self._count(len(children), lambda n: wrap(children[:n]), fits)]
+        for following in children[len(kept) : len(kept) + 1]:
+            if part := self.start_of(following, lambda node: fits(wrap([*kept, node]))):
+                kept.append(part)
+        return wrap(kept) if kept else None
 
-
-def _start_of_prose(node: Paragraph | Heading, fits: Fits, room: int) -> Node | None:
-    text = "".join(run.text for run in node.runs)
-    for boundary in (_SENTENCE_END, _WORD_END, _CHARACTER):
-        ends = [found.end() for found in boundary.finditer(text, 0, max(room, 0) + 1) if found.end() <= room]
-        count = _longest(len(ends), lambda n, ends=ends: replace(node, runs=_cut(node.runs, ends[n - 1])), fits)  # type: ignore[misc]
-        if count:
-            return replace(node, runs=_cut(node.runs, ends[count - 1]))
-    return None
+    def _start_of_prose(self, node: Paragraph | Heading, fits: Fits, boundary: re.Pattern[str]) -> Node | None:
+        text = "".join(run.text for run in node.runs)
+        ends = [found.end() for found in boundary.finditer(text, 0, self.room + 1) if found.end() <= self.room]
+        return self._longest(len(ends), lambda n: replace(node, runs=_cut(node.runs, ends[n - 1])), fits)
 
 
 def _cut(runs: list[Run], length: int) -> list[Run]:

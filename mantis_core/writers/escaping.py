@@ -24,7 +24,8 @@ _PAIRS = {
 }
 _TILDE_PAIR = re.compile(r"(?<!\\)~(?=\S[^~]*(?<=\S)~)")
 _BLOCK_START = re.compile(
-    r"#{1,6}(?: |\Z)|>|[-+*](?: |\Z)|_[ _]*\Z|[-=|: ]*[-=][-=|: ]*\Z|\[(?:(?:[^\]\\]|\\.)*+\]:|[ xX]\](?: |\Z)|![A-Za-z]+\])|\$\$"
+    r"#{1,6}(?: |\Z)|>|[-+*](?: |\Z)|_[ _]*\Z|[|: ]*+[-=][-=|: ]*+\Z|\$\$"
+    r"|\[(?:(?:[^\]\\]|\\.)*+\]:|[ xX]\](?: |\Z)|![A-Za-z]+\])"
 )
 _LIST_NUMBER = re.compile(r"(\d{1,9})([.)](?: |\Z))")
 _MAY_START_BLOCK = frozenset("#>-+*_=|:[$")
@@ -42,9 +43,9 @@ def paired_signs(text: str, in_markup: str) -> str:
     """The signs that could pair up within a paragraph: with each other, or with those of its own markup."""
     paired = ""
     for sign, (opening, closing) in _PAIRS.items():
-        if sign in text and (
-            sign in in_markup or ((first := opening.search(text)) and closing.search(text, first.end()))
-        ):
+        if sign not in text:
+            continue
+        if sign in in_markup or ((first := opening.search(text)) and closing.search(text, first.end())):
             paired += sign
     return paired
 

@@ -28,7 +28,7 @@ def test_shipped_fixture(path):
 def test_the_shipped_fixtures_cover_every_page_type():
     assert len(SHIPPED) >= 25
     assert {load_fixture(path).page_type for path in SHIPPED} == set(fixtures.PAGE_TYPES)
-    assert len(fixtures.samples()) >= 3
+    assert len(fixtures.sample_paths()) >= 3
 
 
 def test_score_and_diff():
