@@ -45,6 +45,11 @@ def is_header(cell: Element) -> bool:
     return cell.tag == "th" or cell.get("role") == "columnheader"
 
 
+def _holds_a_document(cell: Element) -> bool:
+    blocks = [block.tag for block in islice(cell.iter("p", "div"), _MAX_BOXES + 1)] if len(cell) else []
+    return len(blocks) > _MAX_BOXES or blocks.count("p") > 1
+
+
 def _begins_with_labels(rows: list[list[Element]]) -> bool:
     """Whether a regular grid has a few words above each column."""
     first = rows[0]
@@ -64,12 +69,8 @@ def holds_data(table: Element, rows: list[list[Element]]) -> bool:
     if len(cells) == 1:
         return False
     is_ruled = table.get("border", "0") != "0" or table.find("colgroup") is not None or table.find("col") is not None
-    is_framed = not is_ruled and any(
-        next(islice(cell.iter("div"), _MAX_BOXES, None), None) is not None for cell in cells
-    )
-    if (is_framed or next(table.iterdescendants(*_SIGNS_OF_LAYOUT), None) is not None) and not _begins_with_labels(
-        rows
-    ):
+    has_signs = next(table.iterdescendants(*_SIGNS_OF_LAYOUT), None) is not None
+    if (has_signs or (not is_ruled and any(map(_holds_a_document, cells)))) and not _begins_with_labels(rows):
         return False
     lengths = [len(text_of(cell)) for cell in cells]
     if max(lengths) > _MAX_CELL_CHARS:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from mantis_core.errors import InputError
 from mantis_core.limits import require_size
 from mantis_core.readers.masked_mail import reveal_addresses
+from mantis_core.readers.office import restore_office_text
 
 _SNIFFED_CHARACTERS = 2048
 _BINARY_SIGNATURES = ("%PDF-", "PK\x03\x04", "GIF87a", "GIF89a", "\x1f")
@@ -23,8 +24,6 @@ _MISSING_PARENTS = {
     **dict.fromkeys(("tr", "tbody", "thead", "tfoot", "caption", "colgroup", "col"), "<table>"),
     **dict.fromkeys(("td", "th"), "<table><tr>"),
 }
-_OVERFLOW_OF_A_CELL = re.compile(r"""(?<=[^>])<span\s+style=['"]display:none['"]>""")
-"""Excel hides the end of a text that is wider than its column. It is still the cell's value."""
 _CLOSED_SHADOW_ROOT = re.compile(r"""(<template\b[^<>]*\sshadowrootmode=["']?)closed""", re.IGNORECASE)
 
 
@@ -68,9 +67,7 @@ def read_source(html: str | bytes) -> Source:
         url = found[1] if (found := _SOURCE_URL.search(header[1])) else None
     else:
         header = None
-    if "Excel.Sheet" in text[:_SNIFFED_CHARACTERS]:
-        text = _OVERFLOW_OF_A_CELL.sub("<span>", text)
-    text = reveal_addresses(text)
+    text = reveal_addresses(restore_office_text(text))
     # A browser throws away the tags of rows and cells that have no table. Orphan list items need no such help.
     first = _FIRST_TAG.match(text)
     if first and (parents := _MISSING_PARENTS.get(first[1].lower())):

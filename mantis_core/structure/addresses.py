@@ -12,6 +12,8 @@ _UNSAFE_SCHEMES = frozenset(("javascript", "vbscript", "livescript", "data", "bl
 _IGNORED_BY_BROWSERS = re.compile(r"[\t\r\n]|\A[\x00-\x20]+")
 _CANDIDATE = re.compile(r"[\s,]*+(\S+?)(?:,+(?:\s|\Z)|\Z|\s+(?:(\d*\.?\d+)[wx])?[^,]*)")
 _LAZY_SOURCE = re.compile(r"data-(?:(?:lazy|original|orig|actual|hi-res|full|delayed)-?)?(?:src|url|image|file)?\Z")
+_PICTURE_FILE = re.compile(r"[^\s{]*/\S*\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?\S*)?\Z", re.IGNORECASE)
+_WORDS = ("alt", "title", "style", "onerror")
 _MAX_SOURCES = 20
 _PLACEHOLDER = re.compile(r"placeholder|(?:blank|spacer|pixel|transparent|loading|lazy|1x1)[\w-]*\.(?:gif|png|svg)")
 
@@ -70,12 +72,13 @@ def _offered(image: Element, attributes: dict[str, str], shown: str | None) -> I
     yield shown
     yield attributes.get("src", "").strip()
     yield _largest(attributes.get("srcset", ""))
-    parent = image.getparent()
-    if parent is not None and parent.tag == "picture":
+    for parent in image.iterancestors("picture"):
         yield from (_largest(s.get("srcset") or s.get("data-srcset") or "") for s in islice(parent, _MAX_SOURCES))
     for twin in (image.getnext(), image.getprevious()):
         if twin is not None and twin.tag == "noscript":
             yield from (picture.get("src") for picture in twin.iter("img"))
+    # Each lazy loader has a name of its own.
+    yield from (value for name, value in attributes.items() if name not in _WORDS and _PICTURE_FILE.match(value))
 
 
 def _is_address(value: str) -> bool:

@@ -69,6 +69,11 @@ def callout_by_kind(builder: Builder, element: Element, flow: Flow, style: Style
     return is_prose and callout(builder, element, flow, style)
 
 
+def aside(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """Notion copies a callout as a bare `<aside>`."""
+    return builder.page.is_fragment and not element.get("class") and callout(builder, element, flow, style)
+
+
 def _with_title(title: Paragraph | Heading, rest: list[Node], kind: str | None, box: Element) -> list[Node]:
     label = plain_text(title.runs)
     if label.lower().rstrip(":") == kind:

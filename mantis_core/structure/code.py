@@ -82,6 +82,8 @@ def code_element(builder: Builder, element: Element, flow: Flow, style: Style) -
     look = builder.looks[element]
     if not len(element) and not look & L.BLOCK and "\n" not in (element.text or ""):
         return False
+    if flow.in_paragraph and flow.element.tag == "p" and (element.tail or "").strip() and not look & L.BLOCK:
+        return False
     has_breaks = element.find(".//br") is not None
     keeps_lines = bool(look & (L.BLOCK | L.KEEPS_LINES)) or (not has_breaks and _stands_alone(element))
     if not keeps_lines and not has_breaks and element.find("div") is None:

@@ -63,6 +63,12 @@ class _Lines:
 
     def _add_element(self, element: Element, look: int, keeps_lines: bool) -> None:
         tag, role = element.tag, class_role(element.get("class", ""))
+        if (
+            role is None
+            and element.get("data-line") is not None
+            and (len(element) or not (element.text or "").isdigit())
+        ):
+            role = ClassRole.LINE
         keeps_lines = keeps_lines or bool(look & L.KEEPS_LINES)
         if tag == "br":
             self.write("\n")

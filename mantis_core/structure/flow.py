@@ -52,6 +52,7 @@ class Entry:
     """The list element that it stood in."""
     joins_neighbours: bool = False
     """Its producer writes one list as many."""
+    margin: int = 0
 
 
 def printable(text: str) -> str:

@@ -13,6 +13,7 @@ from mantis_core.structure.runs import leading_text, without_prefix
 from mantis_core.tree import Footnote, Node, Paragraph, Rule, Run
 
 _MARKER = re.compile(r"[\[(]?\s*((?:note |nb? )?\d{1,4}|[a-z]|[ivx]{1,5}|[*†‡]{1,3})\s*[\])]?\.?\Z", re.IGNORECASE)
+_NAMED_MARKER = re.compile(r"[\[(]?\s*(.{1,20}?)\s*[\])]?\Z")
 _OWN_NUMBER = re.compile(r"\[(\w*)\]|(\w+)(?:[.):](?!\S)|\Z)|[.:](?=\s)")
 _NOTE_NAME = re.compile(r"note|fn|ftn|edn|cite|ref", re.IGNORECASE)
 _BACKLINK_NAME = re.compile(r"back-?(?:ref|link)|reversefootnote|footnote-(?:back|return)", re.IGNORECASE)
@@ -23,7 +24,8 @@ _MAX_NUMBER_CHARS = 6
 
 
 def add_reference(builder: Builder, link: Element, target: str, flow: Flow, style: Style) -> bool:
-    marker = _MARKER.match(text_of(link))
+    is_named = "footnote" in link.get("class", "") or link.get("role") == "doc-noteref"
+    marker = (_NAMED_MARKER if is_named else _MARKER).match(text_of(link))
     if not marker or builder.looks[link] & L.MUTE:
         return False
     is_raised = style.marks & tree.SUPERSCRIPT or link.find(".//sup") is not None
@@ -38,6 +40,14 @@ def add_reference(builder: Builder, link: Element, target: str, flow: Flow, styl
     builder.looks.pop(note, None)
     builder.looks.pop(notebook.targets[target] if note.tag == "dd" else note, None)
     flow.atom(Run(notebook.label_for(note, marker[1].replace(" ", "")), kind="note"))
+    return True
+
+
+def sidenote(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """A note in the margin stands within the sentence that it is about."""
+    if element.tag != "span" or not flow.in_paragraph or builder.looks[element] & L.MUTE or not text_of(element):
+        return False
+    flow.atom(Run(builder.notebook.label_for(element, ""), kind="note"))
     return True
 
 

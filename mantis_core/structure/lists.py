@@ -11,9 +11,11 @@ from mantis_core.structure.tasks import mark_task
 from mantis_core.tree import Item, Node
 
 WORD_LEVEL = re.compile(r"mso-list:\s*l\d+\s+level(\d)", re.IGNORECASE)
-_LEVEL_OFFSETS = {"aria-level": 0, "data-aria-level": 0, "data-stringify-indent": 1, "data-indent": 1}
+_LEVEL_OFFSETS = {"aria-level": 0, "data-aria-level": 0, "data-level": 0, "data-stringify-indent": 1, "data-indent": 1}
 _INDENT_CLASS = re.compile(r"(?:ql-indent-|lst-kix_\w+-|StyleDefault-depth)(\d)\b")
 _NUMBER = re.compile(r"\s*(\d{1,9})\s*\Z", re.ASCII)
+_LEFT_MARGIN = re.compile(r"margin-left:\s*(\d{0,5}\.?\d{1,9})(pt|in|cm|px)", re.ASCII)
+_INDENTS_PER_UNIT = {"pt": 1 / 36, "in": 2.0, "cm": 1 / 1.27, "px": 1 / 48}
 _NO_MARKER = re.compile(r"list-style(?:-type)?:\s*none|nested", re.IGNORECASE)
 
 
@@ -22,11 +24,13 @@ def list_(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     own = [block for block in blocks if isinstance(block, Entry) and block.owner is None]
     level = _stated_level(element)
     # Notion and others give each item a list of its own.
-    is_piece = len(own) == 1 and bool(element.get("class"))
+    is_piece = len(own) == 1 and any(name != "start" for name in element.attrib)
     for entry in own:
         entry.owner = element
         entry.level = level if entry.level is None else entry.level
         entry.joins_neighbours = is_piece or entry.level is not None or entry.item.checked is not None
+    if builder.page.is_fragment and all(entry.level is None for entry in own):
+        _nest_by_margins(own)
     if own and element.tag == "ol":
         _number_entries(builder, element, own)
     latest: Entry | None = None
@@ -43,6 +47,12 @@ def list_(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     return True
 
 
+def _nest_by_margins(own: list[Entry]) -> None:
+    levels = {margin: level for level, margin in enumerate(sorted({entry.margin for entry in own}))}
+    for entry in own if len(levels) > 1 else ():
+        entry.level = levels[entry.margin]
+
+
 def _number_entries(builder: Builder, element: Element, own: list[Entry]) -> None:
     start = _number(element.get("start"))
     if element.get("reversed") is not None:
@@ -56,7 +66,7 @@ def _number_entries(builder: Builder, element: Element, own: list[Entry]) -> Non
         for entry in own:
             entry.number = places.get(entry.item.source.node)
     elif own[0].number is None:
-        own[0].number = start if start is not None or own[0].joins_neighbours else 1
+        own[0].number = start if start is not None or own[0].level is not None else 1
 
 
 def aria_list(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
@@ -112,6 +122,7 @@ def _without_siblings(
 def _read_attributes(element: Element, entry: Entry) -> None:
     entry.level = _stated_level(element)
     entry.number = _number(element.get("value"))
+    entry.margin = round(left_indents(element.get("style", "")))
     # Quill writes every list as <ol>.
     entry.ordered = element.get("data-list", "ordered") == "ordered" and entry.ordered
 
@@ -131,6 +142,12 @@ def block_item(builder: Builder, element: Element, flow: Flow, style: Style) -> 
 def is_deliberately_empty(builder: Builder, element: Element) -> bool:
     """A bare empty element in a fragment is what its author wrote. On a whole page it is a slot for a script."""
     return builder.page.is_fragment and not element.keys() and not len(element) and "\xa0" not in (element.text or "")
+
+
+def left_indents(style: str) -> float:
+    """A left margin, in a word processor's steps of half an inch."""
+    margin = _LEFT_MARGIN.search(style)
+    return float(margin[1]) * _INDENTS_PER_UNIT[margin[2]] if margin else 0.0
 
 
 def _stated_level(element: Element) -> int | None:

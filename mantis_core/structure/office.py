@@ -6,7 +6,7 @@ from mantis_core.page import Element, text_of
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Entry, Flow, Style
 from mantis_core.structure.grouping import MAX_DEPTH
-from mantis_core.structure.lists import WORD_LEVEL
+from mantis_core.structure.lists import WORD_LEVEL, left_indents
 from mantis_core.structure.prose import add_heading, quote
 from mantis_core.structure.runs import leading_text, without_prefix
 from mantis_core.tree import Item, Node, Paragraph
@@ -16,8 +16,6 @@ _STYLE_NAME = re.compile(r"(title)|heading ?(\d)|((?:intense ?)?quote)", re.IGNO
 _MARKER_STYLE = re.compile(r"mso-list:\s*ignore", re.IGNORECASE)
 _NUMBER = re.compile(r"\(?(?:\d+\.)*(\d{1,9})[.)]?\Z|\(?([a-z]{1,5})[.)]\Z", re.IGNORECASE)
 _TYPED_MARKER = re.compile(r"\s*(\S{1,8})[ \n]*\xa0|\s*([^\w\s])\s")
-_LEFT_MARGIN = re.compile(r"margin-left:\s*(\d*\.?\d+)(pt|in|cm|px)")
-_INDENTS_PER_UNIT = {"pt": 1 / 36, "in": 2.0, "cm": 1 / 1.27, "px": 1 / 48}
 _POINT_SIZE = re.compile(r"font-size:\s*(\d{1,3})[.\d]*pt")
 _MIN_TITLE_POINTS = 24
 _MAX_TITLE_CHARS = 120
@@ -105,10 +103,7 @@ def _without_marker(children: list[Node], marker: str) -> list[Node]:
 
 
 def _level_by_style(name: str, declared: str) -> int:
-    if name[-1:].isdigit():
-        return int(name[-1])
-    margin = _LEFT_MARGIN.search(declared)
-    return max(1, round(min(1e3, float(margin[1]) * _INDENTS_PER_UNIT[margin[2]]))) if margin else 1
+    return int(name[-1]) if name[-1:].isdigit() else max(1, round(left_indents(declared)))
 
 
 def _value(numbered: re.Match[str]) -> int | None:

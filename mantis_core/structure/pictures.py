@@ -13,6 +13,7 @@ from mantis_core.tree import Node, Paragraph, Run
 
 _EMOJI_CLASS = re.compile(r"emoji|emoticon|smil(?:ey|ie)")
 _SHORTCODE = re.compile(r":[\w+-]+:\Z")
+_CODE_POINT = re.compile(r"(?:1f[0-9a-f]|2[0-9a-f])[0-9a-f]{2}\Z")
 _FORMULA_CLASS = re.compile(r"(?:^|\s)(?:(?:la)?tex|math|mwe-math-fallback-image-\w+|ql-img-\w+-\w+)(?:$|\s)")
 _DECORATIVE_WORDS = ("avatar", "icon", "logo", "badge", "social", "sprite", "spinner", "shields.io")
 _DECORATIVE_NAME = re.compile(rf"(?<![a-z])(?:gr|fav)?(?:{'|'.join(map(re.escape, _DECORATIVE_WORDS))})s?(?![a-z])")
@@ -75,12 +76,15 @@ def _picture(
 
 
 def _emoji_text(attributes: dict[str, str], description: str) -> str | None:
-    if not description:
-        return attributes.get("data-stringify-emoji") or attributes.get("data-emoji")
-    if len(description) <= _MAX_EMOJI_CHARS and not description.isascii():
+    if 0 < len(description) <= _MAX_EMOJI_CHARS and not description.isascii():
         categories = {unicodedata.category(char) for char in description}
-        if "So" in categories and categories <= {"So", "Sk", "Mn", "Cf"}:
+        if "\ufe0f" in description[1:2] or ("So" in categories and categories <= {"So", "Sk", "Mn", "Cf"}):
             return description
+    if stated := attributes.get("data-stringify-emoji") or attributes.get("data-emoji"):
+        return stated
+    if code_point := _CODE_POINT.match(attributes.get("goomoji", "")):
+        return chr(int(code_point[0], 16))
+    description = description or attributes.get("title", "")
     if _SHORTCODE.match(description) or _EMOJI_CLASS.search(attributes.get("class", "").lower()):
         return attributes.get("data-emoji-fallback") or attributes.get("data-emoji-text") or description
     return None

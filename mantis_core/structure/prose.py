@@ -78,9 +78,20 @@ def quote(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     if style.depth >= MAX_DEPTH or _MERE_INDENT.match(element.get("style", "")):
         return False
     children = builder.blocks_in(element, style.deeper(1))
-    if children or is_deliberately_empty(builder, element):
+    latest = flow.blocks[-1] if flow.blocks and not flow.in_paragraph else None
+    if isinstance(latest, Quote) and builder.page.is_fragment and _continues_quotation(element):
+        latest.children += children
+    elif children or is_deliberately_empty(builder, element):
         flow.add(Quote(children, builder.source_of(element)))
     return True
+
+
+def _continues_quotation(element: Element) -> bool:
+    """Quill makes each line of a quotation a bare `<blockquote>`, and writes nothing between them."""
+    previous = element.getprevious()
+    if previous is None or previous.tag != "blockquote" or previous.tail:
+        return False
+    return all(line.text and not line.keys() and line.find("p") is None for line in (previous, element))
 
 
 def post_body(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:

@@ -14,6 +14,7 @@ from mantis_core.structure import (
     tasks,
 )
 from mantis_core.structure.builder import Handler, Rules
+from mantis_core.structure.footnotes import sidenote
 from mantis_core.structure.typed_code import typed_code
 
 
@@ -39,6 +40,7 @@ RULES = Rules(
         **dict.fromkeys(code.EDITOR_CLASSES, code.code_block),
         **dict.fromkeys(callouts.KIND_CLASSES, callouts.callout_by_kind),
         **dict.fromkeys(callouts.BOX_CLASSES, callouts.callout),
+        **_each("sidenote marginnote", sidenote),
         "avatar": inline.initials,
         "classifier": prose.classifier,
         "view-lines": code.placed_lines,
@@ -63,6 +65,7 @@ RULES = Rules(
         **_each("pre xmp listing plaintext", code.code_block),
         **_each("dt summary", prose.term),
         **_each("video audio", embeds.player),
+        **_each("img amp-img", pictures.image),
         "li": lists.item,
         "p": office.paragraph,
         "blockquote": prose.quote,
@@ -71,7 +74,7 @@ RULES = Rules(
         "table": tables.table,
         "code": code.code_element,
         "a": inline.link,
-        "img": pictures.image,
+        "aside": callouts.aside,
         "br": inline.line_break,
         "q": inline.quotation,
         "ruby": inline.ruby,

@@ -8,6 +8,8 @@ _MAY_BE_STYLED_AS_BOXES = frozenset(("span", "a", "time", "label", "small"))
 
 def is_set_apart(box: Element) -> bool:
     """A box of one letter is a drop cap or a step of an animation, not a word."""
+    if box.tag != "span":
+        return True
     while len(box) == 1 and not box.text and not box[0].tail:
         box = box[0]
     text = box.text or ""

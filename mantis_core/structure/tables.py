@@ -7,7 +7,7 @@ from mantis_core import look as L
 from mantis_core import tree
 from mantis_core.errors import LimitError
 from mantis_core.limits import MAX_TABLE_CELLS
-from mantis_core.page import Element
+from mantis_core.page import Element, text_of
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.code import code_table
 from mantis_core.structure.flow import Flow, Style, printable
@@ -16,6 +16,8 @@ from mantis_core.table_shape import holds_data, is_header, rows_of
 from mantis_core.tree import Run, Table
 
 _MAX_COLUMN_SPAN = 1000
+_LINE_ENDS = ("p", "div", "br", "table", "ul", "ol", "pre", "h1", "h2", "h3", "h4")
+_MAX_CHARS_IN_A_SHARED_LINE = 80
 _MAX_ICON_LABEL_CHARS = 30
 _ICON_SIGN = re.compile(r"(?<![a-z])(?:(check(?:mark)?|tick)|cross|xmark|fa-times|lucide-x)(?![a-z])")
 _ALIGNMENT = re.compile(r"text-align[-:] ?(left|center|right)")
@@ -33,6 +35,7 @@ def table(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     if code_table(builder, element, rows, flow, style):
         return True
     if not holds_data(element, rows):
+        _join_short_cells(builder, rows)
         return False
     if not builder.options.include_tables:
         return True
@@ -52,6 +55,15 @@ def table(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
         alignments = _alignments(builder, placed) if grid else []
         flow.add(Table(grid, has_header, alignments, caption, builder.source_of(element)))
     return True
+
+
+def _join_short_cells(builder: Builder, rows: list[list[Element]]) -> None:
+    """In a table that dissolves, a few words beside a few words still share a line."""
+    for row in rows:
+        is_flat = len(row) > 1 and all(next(cell.iterdescendants(*_LINE_ENDS), None) is None for cell in row)
+        if is_flat and all(len(text_of(cell)) <= _MAX_CHARS_IN_A_SHARED_LINE for cell in row):
+            for cell in row:
+                builder.looks[cell] = builder.looks[cell] & ~L.BLOCK | L.BOX
 
 
 def _content(builder: Builder, cell: Element, style: Style) -> list[Run]:

@@ -25,7 +25,7 @@ def checkbox(builder: Builder, element: Element, flow: Flow, style: Style) -> bo
         ticked = element.get("aria-checked") == "true" or "checkbox-on" in element.get("class", "")
     if flow.is_empty and style.depth > 1 and next(element.iterancestors("td", "li"), element).tag != "td":
         flow.checked = ticked
-    elif builder.page.is_fragment or element.get("disabled") is not None:
+    elif element.get("disabled") is not None or (builder.page.is_fragment and "toggle" not in element.get("class", "")):
         flow.text("☑ " if ticked else "☐ ", style)
     return True
 

@@ -32,12 +32,13 @@ class ClassRole(Enum):
 
 
 _ROLES = {
+    # First, since a line that asks for a number has a gutter's class too.
+    ClassRole.LINE: re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|highlight-line|cb-line)(?:$|\s)"),
     ClassRole.GUTTER: re.compile(
         r"gutter|line-?n(?:o|os|um|umber|umbers|r)(?:-rows|-wrapper|div)?(?:$|[\s_])|blob-num|ln-numbers|-nums(?:$|\s)"
         r"|(?:^|\s)(?:ln|lnt|gl)(?:$|\s)"
     ),
     ClassRole.TOOLBAR: re.compile(r"copy-?(?:button|btn|code)|toolbar|clipboard-(?:button|btn)"),
-    ClassRole.LINE: re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|highlight-line|cb-line)(?:$|\s)"),
     ClassRole.BREAK: re.compile(r"c-mrkdwn__br"),
 }
 
