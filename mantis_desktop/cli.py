@@ -1,6 +1,6 @@
 """The `mantis` command. Each subcommand is imported only when it runs, so none pays for another's libraries."""
 
-import atexit
+import argparse
 import gc
 import importlib
 import os
@@ -22,12 +22,18 @@ BLAS_THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Looking for garbage among what start-up has just made, and again at exit, is a seventh of a short run.
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
+    """Without `argv` this is the whole program, and may end the process."""
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)  # Start-up makes many objects and next to no garbage.
     for name in BLAS_THREAD_LIMITS:  # The workers inherit them.
         os.environ.setdefault(name, "1")
-    arguments = parse_arguments(argv)
+    status = _run(parse_arguments(argv))
+    # Taking the interpreter apart is a tenth of a short run. All is written and closed by now, unless Qt is loaded.
+    if argv is None and "PySide6" not in sys.modules:
+        os._exit(status)
+    return status
+
+
+def _run(arguments: argparse.Namespace) -> int:
     # Unwinding, unlike the default action, stops the workers and removes half-written files.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     try:
@@ -38,6 +44,4 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes standard output as it exits, which would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return PIPE_CLOSED
