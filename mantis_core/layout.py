@@ -15,7 +15,11 @@ _NEVER_SHOWN = frozenset(
 _EMBEDS = frozenset(("iframe", "video", "audio", "canvas", "object"))
 """Their text is a fallback that browsers don't show."""
 _SPECIAL = _NEVER_SHOWN | _EMBEDS | {"svg", "a", "img"}
-_DESCRIBING = frozenset(("id", "role", "itemprop", "aria-hidden"))
+_DESCRIBING = frozenset(
+    {"id", "role", "itemprop", "itemtype", "aria-hidden", "aria-label", "data-testid", "data-test", "data-test-id"}
+    | {"data-qa", "data-component", "data-section-type", "data-automation-id", "data-module", "data-widget_type"}
+)
+_MAX_TARGET_CHARS = 48
 _IN_LINK = 1
 _REVEALED = 2
 _MAY_SHARE_A_LINE = frozenset(("div", "span", "a", "label", "time", "b", "strong", "i", "em", "small", "button"))
@@ -40,9 +44,9 @@ class Layout:
     """One past the last box below each box."""
     tags: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
-    """Class and id, then `role=`, `itemprop=` and `aria-hidden=` with their values."""
+    """Class and id, then `role=`, `aria-hidden=` and other attributes that say what a box is, with their values."""
     inline_names: list[list[str]] = field(default_factory=list)
-    """The tag and the class attribute of each of its inline elements."""
+    """The tag and the class attribute of each of its inline elements, and the target of each link."""
     texts: list[str] = field(default_factory=list)
     link_chars: list[int] = field(default_factory=list)
     images: list[int] = field(default_factory=list)
@@ -187,7 +191,9 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
             look = _look_in_row(element, tag, look, parent_look)
         if special:
             if tag == "a":
-                inherited |= _IN_LINK if "href" in attributes else 0
+                if "href" in attributes:
+                    inherited |= _IN_LINK
+                    inline_names[box].append(element.get("href", "")[:_MAX_TARGET_CHARS])
             elif tag == "img":
                 # A lazy picture is transparent, or has no size, until it has loaded.
                 if look & (L.NOT_DISPLAYED | mute):

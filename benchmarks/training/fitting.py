@@ -1,11 +1,11 @@
 """Fits the network with PyTorch."""
 
-from collections import defaultdict
 from dataclasses import dataclass, fields
 
 import numpy as np
 import torch
 from examples import Example, LabelledPage, make_example
+from meanings import MIN_SITES, Meanings, sites_by_word
 from torch.nn import functional
 from variation import vary
 
@@ -15,15 +15,19 @@ from mantis_core.select.model.tokens import FIELDS, SEPARATOR, look_up
 from mantis_core.select.model.weights import Model
 
 
+_WORD_GROUPS = 499
+
+
 @dataclass(frozen=True)
 class Recipe:
     width: int = 48
     message_width: int = 12
     layers: int = 3
     embedding_width: int = 16
-    min_sites: tuple[int, ...] = (8, 10, 20, 6)
-    """For each field: a word counts only if this many sites use it, so none can stand for a site."""
-    epochs: int = 12
+    common_sites: tuple[int, ...] = (8, 10, 15, 6)
+    """For each field: a word learns something of its own only if this many sites use it."""
+    meaning: float = 1.0
+    epochs: int = 16
     pages_per_step: int = 8
     rate: float = 4e-3
     decay: float = 0.05
@@ -31,7 +35,6 @@ class Recipe:
     word_dropout: float = 0.2
     text_dropout: float = 0.15
     varied_share: float = 0.7
-    noise: float = 0.0
     f1_weight: float = 2.0
     type_weight: float = 0.3
     taught_weight: float = 0.6
@@ -40,17 +43,29 @@ class Recipe:
     seed: int = 0
 
 
-def build_vocabularies(examples: list[Example], recipe: Recipe) -> list[dict[bytes, int]]:
-    vocabularies = []
-    for field, min_sites in enumerate(recipe.min_sites):
-        sites = defaultdict(set)
-        for example in examples:
-            site = example.page.sample.site
-            for word in set(example.words[field]):
-                sites[word].add(site)
-        common = sorted(word for word, users in sites.items() if len(users) >= min_sites and word != SEPARATOR)
-        vocabularies.append({word: number for number, word in enumerate([SEPARATOR, *common], 1)})
-    return vocabularies
+@dataclass(frozen=True)
+class Lexicon:
+    """One field's words. Row 0 of each table is for unknown words, and row 1 for the separator."""
+
+    numbers: dict[bytes, int]
+    meanings: torch.Tensor
+    is_common: torch.Tensor
+
+
+def build_lexicons(examples: list[Example], meanings: Meanings, recipe: Recipe) -> list[Lexicon]:
+    lexicons = []
+    for field, common_sites in enumerate(recipe.common_sites):
+        sites = sites_by_word(examples, field)
+        listed = sorted(word for word, count in sites.items() if count >= MIN_SITES)
+        blank = np.zeros_like(meanings[listed[0]])
+        lexicons.append(
+            Lexicon(
+                {word: number for number, word in enumerate([SEPARATOR, *listed], 1)},
+                torch.from_numpy(np.array([blank, blank, *(meanings[word] for word in listed)])) * recipe.meaning,
+                torch.tensor([False, True, *(sites[word] >= common_sites for word in listed)])[:, None],
+            )
+        )
+    return lexicons
 
 
 class TorchArrays:
@@ -113,7 +128,7 @@ class Batch:
         return torch.zeros(int(self.page[-1]) + 1, *values.shape[1:]).index_add(0, self.page, values)
 
 
-def initial_weights(recipe: Recipe, vocabularies, measure_count: int) -> dict[str, torch.Tensor]:
+def initial_weights(recipe: Recipe, lexicons: list[Lexicon], measure_count: int) -> dict[str, torch.Tensor]:
     def scaled(*shape, gain=1.0):
         return torch.randn(*shape) * gain / shape[-2] ** 0.5
 
@@ -127,39 +142,41 @@ def initial_weights(recipe: Recipe, vocabularies, measure_count: int) -> dict[st
         "output": scaled(width, 1 + len(PAGE_TYPES), gain=0.1),
         "output_bias": torch.zeros(1 + len(PAGE_TYPES)),
     }
-    for field, vocabulary in zip(FIELDS, vocabularies, strict=True):
-        weights[field] = torch.randn(len(vocabulary) + 1, recipe.embedding_width) * 0.02
+    for field, lexicon in zip(FIELDS, lexicons, strict=True):
+        weights[field] = torch.randn(len(lexicon.meanings), recipe.embedding_width) * 0.02
+        weights[f"{field}_meaning"] = scaled(lexicon.meanings.shape[1], recipe.embedding_width, gain=0.3)
     return {name: value.requires_grad_() for name, value in weights.items()}
 
 
-def outputs(weights, batch: Batch, recipe: Recipe | None):
-    """With a recipe, words are dropped at random: sometimes all of them, as on a page in another language."""
-    parts = [batch.measures]
-    if recipe and recipe.noise:
-        parts = [
-            batch.measures
-            * functional.dropout(torch.ones(int(batch.page[-1]) + 1, batch.measures.shape[1]), recipe.noise)[batch.page]
-        ]
+def with_word_tables(weights, lexicons: list[Lexicon]) -> dict[str, torch.Tensor]:
+    """The weights as Mantis uses them: a word's row is what its meaning gives, plus its own part if it is common."""
+    used = {name: value for name, value in weights.items() if not name.endswith("_meaning")}
+    for field, lexicon in zip(FIELDS, lexicons, strict=True):
+        used[field] = weights[field] * lexicon.is_common + lexicon.meanings @ weights[f"{field}_meaning"]
+    return used
+
+
+def noisy_outputs(weights, batch: Batch, recipe: Recipe):
+    """Each page forgets some words throughout, and some pages all their text, as if in an unknown language."""
+    parts, page_count = [batch.measures], int(batch.page[-1]) + 1
     for field, words, counts in zip(FIELDS, batch.words, batch.word_counts, strict=True):
-        present = torch.ones(len(words))
-        if recipe:
-            present = functional.dropout(present, recipe.word_dropout)
-        if recipe and field == "text":
-            silenced = (torch.rand(int(batch.page[-1]) + 1) < recipe.text_dropout)[batch.page]
-            present *= ~silenced.repeat_interleave(counts)
-        sums = functional.embedding_bag(
-            words, weights[field], counts.cumsum(0) - counts, mode="sum", per_sample_weights=present
-        )
+        pages = (torch.arange(page_count) if field == "page" else batch.page).repeat_interleave(counts)
+        remembered = functional.dropout(torch.ones(page_count, _WORD_GROUPS), recipe.word_dropout)
+        if field == "text":
+            remembered *= torch.rand(page_count, 1) > recipe.text_dropout
+        present = torch.where(words == 1, 1.0, remembered[pages, words % _WORD_GROUPS])
+        starts = counts.cumsum(0) - counts
+        sums = functional.embedding_bag(words, weights[field], starts, mode="sum", per_sample_weights=present)
         parts.append(sums / counts[:, None].sqrt())
     parts[-1] = parts[-1][batch.page]
-    state = hidden_states(TorchArrays(recipe.dropout if recipe else 0), weights, torch.cat(parts, 1), batch.context)
+    state = hidden_states(TorchArrays(recipe.dropout), weights, torch.cat(parts, 1), batch.context)
     return state @ weights["output"] + weights["output_bias"]
 
 
 def loss_of(out, batch: Batch, examples: list[Example], recipe: Recipe):
     """Cross-entropy for each unit, the F1 that the page would get, and the page's type."""
     logits = out[:, 0]
-    weight = batch.sizes.clamp(max=150) ** 0.7 * batch.known
+    weight = 4.4 * batch.context.weights**1.4 * batch.known
     errors = functional.binary_cross_entropy_with_logits(logits, batch.shares, reduction="none")
     content = batch.per_page(weight * batch.shares)
     entropy = batch.per_page(errors * weight) / (0.5 * batch.per_page(weight) + 0.5 * content + 30)
@@ -170,23 +187,22 @@ def loss_of(out, batch: Batch, examples: list[Example], recipe: Recipe):
     types = torch.tensor([PAGE_TYPES.index(example.page.sample.page_type) for example in examples])
     typing = functional.cross_entropy(batch.per_page(out[:, 1:] * mass) / batch.per_page(mass), types, reduction="none")
     trust = torch.tensor([recipe.taught_weight if example.page.sample.text is None else 1.0 for example in examples])
-    # Only WCXB labels page types.
-    is_typed = torch.tensor([example.page.sample.set_name == "wcxb" for example in examples])
-    return (trust * (entropy - recipe.f1_weight * f1 * (truth > 0) + recipe.type_weight * typing * is_typed)).mean()
+    return (trust * (entropy - recipe.f1_weight * f1 * (truth > 0) + recipe.type_weight * typing)).mean()
 
 
 def number_words(example: Example, vocabularies):
     return [look_up(words, vocabulary) for words, vocabulary in zip(example.words, vocabularies, strict=True)]
 
 
-def fit(pages: list[LabelledPage], recipe: Recipe) -> Model:
+def fit(pages: list[LabelledPage], meanings: Meanings, recipe: Recipe) -> Model:
     torch.manual_seed(recipe.seed)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     random = np.random.default_rng(recipe.seed)
     examples = [make_example(page) for page in pages if page.known.any()]
-    vocabularies = build_vocabularies(examples, recipe)
-    weights = initial_weights(recipe, vocabularies, examples[0].measures.shape[1])
+    lexicons = build_lexicons(examples, meanings, recipe)
+    vocabularies = [lexicon.numbers for lexicon in lexicons]
+    weights = initial_weights(recipe, lexicons, examples[0].measures.shape[1])
     optimiser = torch.optim.AdamW(weights.values(), recipe.rate, weight_decay=recipe.decay, fused=True)
     is_article = np.array([example.page.sample.page_type == "article" for example in examples])
     articles, others = np.flatnonzero(is_article), np.flatnonzero(~is_article)
@@ -206,8 +222,9 @@ def fit(pages: list[LabelledPage], recipe: Recipe) -> Model:
             ]
             batch = Batch(chosen, [number_words(example, vocabularies) for example in chosen])
             optimiser.zero_grad()
-            loss_of(outputs(weights, batch, recipe), batch, chosen, recipe).backward()
+            loss_of(noisy_outputs(with_word_tables(weights, lexicons), batch, recipe), batch, chosen, recipe).backward()
             torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimiser.step()
             schedule.step()
-    return Model({name: value.detach().numpy() for name, value in weights.items()}, vocabularies)
+    used = with_word_tables(weights, lexicons)
+    return Model({name: value.detach().numpy() for name, value in used.items()}, vocabularies)

@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from corpus import Sample, read_samples
-from examples import LabelledPage, label_page, taught_text
+from examples import LabelledPage, label_page, make_example, taught_text
 from fitting import Recipe, fit
 from judging import fit_judge, undecided_judge
+from meanings import Meanings, meanings_of
 from trial import Outcome, figures, run
 
 from mantis_core.select.model.weights import Model, write_model
@@ -23,8 +24,8 @@ def labelled(sample: Sample) -> LabelledPage:
     return label_page(sample, taught_text(sample))
 
 
-def fit_without(pages: list[LabelledPage], folds: int, fold: int | None) -> Model:
-    return fit([page for page in pages if page.sample.fold(folds) != fold], Recipe())
+def fit_without(pages: list[LabelledPage], meanings: Meanings, folds: int, fold: int | None) -> Model:
+    return fit([page for page in pages if page.sample.fold(folds) != fold], meanings, Recipe())
 
 
 def try_fold(samples: list[Sample], folds: int, fold: int, model: Model, judge: dict) -> list[Outcome]:
@@ -45,7 +46,8 @@ def main() -> None:
     folds = range(count)
     with ProcessPoolExecutor() as pool:
         pages = list(pool.map(labelled, samples, chunksize=16))
-        *models, final = pool.map(partial(fit_without, pages, count), [*folds, None])
+        meanings = meanings_of([make_example(page) for page in pages])
+        *models, final = pool.map(partial(fit_without, pages, meanings, count), [*folds, None])
         unjudged = list(pool.map(partial(try_fold, samples, count), folds, models, [undecided_judge()] * count))
         # Each fold's confidence, too, comes from a judge that saw only the other folds.
         judges = [

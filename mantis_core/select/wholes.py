@@ -26,6 +26,7 @@ _MAX_UNITS_PER_ITEM = 2
 _MAX_LABEL_CHARS = 300
 _MOSTLY = 0.5
 _MIN_SENTENCE_CHARS = 60
+_CERTAIN = 2.0
 _HOPELESS = -3.0
 """Log-odds under which a short line between paragraphs is taken for a label such as "Advertisement"."""
 
@@ -36,6 +37,7 @@ def made_whole(keeps: Mask, survey: Survey, is_running_text: bool) -> Mask:
     mender.settle_wholes()
     mender.settle_headings()
     mender.keep_pictures()
+    mender.drop_empty_headings(is_running_text)
     return mender.keeps
 
 
@@ -120,7 +122,7 @@ class _Mender:
         is_mostly_links = self._link_chars[unit] > _MOSTLY * self._chars[unit]
         if self._units.tags[unit] in _LISTS:
             lead = unit - 1
-            is_introduced = self.keeps[lead] and self._units.texts[lead].endswith((":", "："))
+            is_introduced = self._survey.logits[lead] > _CERTAIN and self._units.texts[lead].endswith((":", "："))
             if not is_introduced and (is_mostly_links or not self._is_amid_content(unit, self._parents[unit])):
                 return False
         return self._stands_in_content(unit)
@@ -177,3 +179,17 @@ class _Mender:
         pictures = (units.images > 0) & ~self.keeps & (units.chars == 0)
         for unit in np.flatnonzero(pictures).tolist():
             self.keeps[unit] = self._stands_in_content(unit)
+
+    def drop_empty_headings(self, is_running_text: bool) -> None:
+        """A heading whose whole section was dropped, such as "Related stories", would look like lost content."""
+        units, end = self._units, len(self._ends)
+        section_ends = [end] * 7
+        for heading in np.flatnonzero(units.levels > 1)[::-1].tolist():
+            level, start = units.levels[heading], self._ends[heading]
+            section = slice(start, section_ends[level])
+            section_ends[level:] = [heading] * (7 - level)
+            # Outside running text, a heading or a link can be all there is to a card.
+            may_be_empty = is_running_text or not self.keeps[start:].any()
+            if self._kept[heading] and not self._link_chars[heading] and may_be_empty:
+                if not self.keeps[section].any() and units.chars[section].any():
+                    self.keeps[heading:start] = False

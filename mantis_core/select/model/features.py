@@ -9,11 +9,11 @@ import numpy as np
 from mantis_core.layout import Layout
 from mantis_core.select.model.tokens import SEPARATOR, split_words
 from mantis_core.select.model.topic import Topic
-from mantis_core.select.model.units import Floats, Ints, Units
+from mantis_core.select.model.units import CJK_LEAD_BYTES, Floats, Ints, Units
 
 _COUNTED_BYTES = (b" ", b".!?", b",;", b"0123456789", bytes(range(65, 91)), b":|/()$%@")
 _BYTE_CLASSES = bytes(
-    next((index for index, members in enumerate(_COUNTED_BYTES) if byte in members), 6 if byte > 223 else 7)
+    next((index for index, members in enumerate(_COUNTED_BYTES) if byte in members), 6 if byte in CJK_LEAD_BYTES else 7)
     for byte in range(256)
 )
 _ENDINGS = {**dict.fromkeys('.!。”"', 1), "?": 2, ":": 3, "…": 4}
@@ -67,7 +67,7 @@ def _matches_title(units: Units, levels: Ints, title: str) -> Ints:
     matches = np.zeros(len(levels), np.intp)
     title = title.lower()
     for unit in np.flatnonzero(
-        (units.chars > 8) & (units.chars <= len(title)) & (4 * units.chars > len(title))
+        (units.chars > 8) & (units.chars <= 3 * len(title)) & (4 * units.chars > len(title))
     ).tolist():
         matches[unit] = units.texts[unit].lower() in title
     return matches
@@ -75,7 +75,7 @@ def _matches_title(units: Units, levels: Ints, title: str) -> Ints:
 
 def _text_measures(units: Units, summary: str) -> list[np.ndarray]:
     chars, texts, count = units.chars, units.texts, len(units.texts)
-    data = "\0".join(texts).encode()
+    data = "\0".join(texts).replace("。", ".").replace("、", ",").replace("，", ",").encode()
     raw = np.frombuffer(data, np.uint8)
     lengths = np.diff(np.flatnonzero(raw == 0), prepend=-1, append=len(raw) - 1)
     owners = np.repeat(np.arange(0, 8 * count, 8), lengths)
@@ -99,7 +99,6 @@ def _text_measures(units: Units, summary: str) -> list[np.ndarray]:
         3 * digits / size,
         capitals / (spaces + capitals + 1),
         5 * signs / size,
-        wide / size,
         *(endings == ending for ending in range(1, 5)),
         np.log(np.fromiter(map(copies.__getitem__, texts), np.intp, count)) * has_text,
         (np.fromiter(map(first_seen.__getitem__, texts), np.intp, count) < np.arange(count)) & has_text,

@@ -1,5 +1,6 @@
 """The words that describe each unit: its tags and names, its inline markup, and the start of its text."""
 
+import re
 from itertools import repeat
 
 import numpy as np
@@ -14,6 +15,7 @@ SEPARATOR = b"|"
 """Ends each unit's words. It is entry 1 of every vocabulary; 0 stands for an unknown word."""
 _TEXT_CHARS = 90
 _MAX_INLINE_NAMES = 12
+_HOST = re.compile(r"//[^/ ]*")
 _IN_WORDS = bytes(
     byte + 32 if 65 <= byte <= 90 else byte if 97 <= byte <= 122 or byte > 127 else 124 if byte == 0 else 32
     for byte in range(256)
@@ -32,7 +34,7 @@ def words_of(layout: Layout, units: Units, topic: Topic) -> list[list[bytes]]:
     text = " \0 ".join([text[:_TEXT_CHARS] for text in units.texts])
     return [
         _split_camel_case(" ".join(names).encode()).translate(_IN_NAMES).split(),
-        split_words(f"{inline} \0"),
+        split_words(_HOST.sub(" ", f"{inline} \0").replace(" #", " anchor ")),
         split_words(f"{text} \0"),
         [*sorted({f"{place}:{sign}".encode() for place, signs in topic.signs.items() for sign in signs}), SEPARATOR],
     ]

@@ -12,6 +12,9 @@ Ints = NDArray[np.intp]
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
+CJK_LEAD_BYTES = range(0xE3, 0xEE)
+"""In UTF-8."""
+_LETTERS_PER_CJK_SIGN = 2.5
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 
 
@@ -29,6 +32,7 @@ class Units:
     """1 to 6 for a heading, otherwise 0."""
     texts: list[str]
     chars: Ints
+    """Counted as if in an alphabet, so that lengths mean the same in every script."""
     link_chars: Ints
     images: Ints
 
@@ -53,9 +57,18 @@ class Units:
         return self.above(marks) > 0
 
 
+def _density(texts: list[str]) -> float:
+    """How many letters one character of these texts is worth."""
+    text = "".join(texts)
+    data = np.frombuffer(text.encode(errors="replace"), np.uint8)
+    signs = np.count_nonzero(data - np.uint8(CJK_LEAD_BYTES.start) < len(CJK_LEAD_BYTES))
+    return 1 + (_LETTERS_PER_CJK_SIGN - 1) * signs / max(1, len(text))
+
+
 def units_of(layout: Layout) -> Units:
     count = len(layout.texts)
     chars = np.fromiter(map(len, layout.texts), np.intp, count)
+    density = _density(layout.texts)
     ends, parents, images, link_chars = np.array((layout.ends, layout.parents, layout.images, layout.link_chars))
     is_inner = np.ones(count, bool)
     is_inner[:-1] = (ends[:-1] != ends[1:]) | (parents[1:] != np.arange(count - 1)) | ((chars + images)[:-1] > 0)
@@ -72,7 +85,7 @@ def units_of(layout: Layout) -> Units:
         tags,
         np.fromiter(map(_HEADING_LEVELS.get, tags, repeat(0)), np.intp, len(tags)),
         [layout.texts[box] for box in listed],
-        chars[boxes],
-        link_chars[boxes],
+        (chars[boxes] * density).astype(np.intp),
+        (link_chars[boxes] * density).astype(np.intp),
         images[boxes],
     )
