@@ -44,8 +44,6 @@ def _plain(value: Any) -> Any:
         return [_plain(member) for member in value]
     if isinstance(value, Run):
         return _plain_run(value)
-    if isinstance(value, Source):
-        return value._asdict()
     if not is_dataclass(value):
         return value
     if isinstance(value, Dropped) and value.kind == "hidden":

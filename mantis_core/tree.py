@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 STRONG, EMPHASIS, STRIKE, CODE, SUPERSCRIPT, SUBSCRIPT = (1 << bit for bit in range(6))
 MARK_NAMES = {
@@ -15,7 +14,8 @@ MARK_NAMES = {
 }
 
 
-class Source(NamedTuple):
+@dataclass(slots=True)
+class Source:
     """Where a block came from: the element's number among the visible ones, and its selector."""
 
     node: int

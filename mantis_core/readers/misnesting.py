@@ -14,7 +14,7 @@ _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _ENDED_EARLY = _HEADINGS | {"pre", "address"}
 _PARAGRAPHS = frozenset(("p", "li"))
 _MAX_REOPENED = 6
-_NAMES = "|".join(sorted(_EMPHASIS | _ENDED_EARLY | {"br"}))
+_NAMES = "|".join(sorted(_EMPHASIS | _ENDED_EARLY))
 _REPORT = re.compile(rf"Unexpected end tag : (?:{_NAMES})\s*\Z")
 _WRAPPER_REPORT = re.compile(r"Unexpected end tag : (?:a|font)\s*\Z")
 _WRAPPER_OF_A_BLOCK = re.compile(r"<(?:a\s[^<>]*+>(?=[^<]*+<table\b)|font\s[^<>]*+>(?=[^<]*+<center\b))", re.IGNORECASE)
@@ -51,8 +51,6 @@ class _Renester:
             ending = f"</{self._heading}>" if self._heading else ""
             self._heading = "" if closes else name
             return ending if closes else f"{ending}{tag}<{SHIELD}>"
-        if name == "br":
-            return "<br>" if closes else tag
         if name in _ENDED_EARLY and not closes:
             return f"{tag}<{SHIELD}>"
         if name in _EMPHASIS:

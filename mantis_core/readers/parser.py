@@ -18,8 +18,8 @@ _TAGS_THAT_END_A_PARAGRAPH = (
 )
 _UNKNOWN_VOID_TAG = re.compile(rf"<({'|'.join(_VOID_TAGS_UNKNOWN_TO_LXML)})\b[^<>]*>", re.IGNORECASE)
 _DRAWN_CDATA = re.compile(r"><!\[CDATA\[([^<\]]*+)\]\]></(?=text|tspan)")
-_PARAGRAPH_END_AFTER_A_BLOCK = re.compile(rb"(</(?:div|p|ul|ol|h[1-6]|figure|blockquote|section|pre|form)>\s*+)</p>")
-"""The block has ended the paragraph already. A browser makes an empty one here, which selectors must count."""
+_END_TAG_THAT_BEGINS = re.compile(rb"</(?:br>|(?:div|p|ul|ol|h[1-6]|figure|blockquote|section|pre|form)>\s*+</p>)")
+"""A browser makes a break of `</br>`, and an empty paragraph of a `</p>` whose paragraph a block has ended."""
 _TAGS_THAT_END_FOREIGN_CONTENT = ("p", "div", "h1", "h2", "h3", "ul", "ol", "table", "pre", "blockquote")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -67,13 +67,17 @@ def _parse_once(text: str) -> tuple[Element, list[str]]:
         data = text.encode()
     except UnicodeEncodeError:
         data = _LONE_SURROGATE.sub("\ufffd", text).encode()
-    data = _PARAGRAPH_END_AFTER_A_BLOCK.sub(rb"\1<p></p>", data)
+    data = _END_TAG_THAT_BEGINS.sub(_with_start_tag, data)
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
     root = etree.fromstring(data or b" ", parser)
     errors = [error.message for error in parser.error_log]
     return (etree.fromstring(b"<html></html>", parser) if root is None else root), errors
+
+
+def _with_start_tag(found: re.Match[bytes]) -> bytes:
+    return b"<br>" if found[0] == b"</br>" else found[0].removesuffix(b"</p>") + b"<p></p>"
 
 
 def _ran_too_deep(errors: list[str]) -> bool:

@@ -73,6 +73,7 @@ class Builder:
         self.notebook = Notebook(page.body)
         self.code_labels: dict[Element, str] = {}
         """The language that a toolbar gave a code block."""
+        self.task_states: dict[Element, bool] = {}
         self.typewritten_prose: set[Element] = set()
         """Elements in a fixed-width font that turned out not to be code."""
         self.numbers = dict(zip(layout.looks, range(len(layout.looks)), strict=True))
@@ -112,7 +113,7 @@ class Builder:
             else:
                 flow.text(text, style)
         touching = None
-        for child in element:
+        for child in element[:]:
             look = looks.get(child)
             if look is not None:
                 if touching is not None and flow.in_paragraph and stand_apart(touching, child, flow, self.page):

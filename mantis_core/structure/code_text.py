@@ -55,7 +55,7 @@ class _Lines:
         shows_text = not looks.get(element, 0) & L.MUTE
         if (text := element.text) and shows_text:
             self._add_text(text, keeps_lines)
-        for child in element:
+        for child in element[:]:
             if (look := looks.get(child)) is not None:
                 self._add_element(child, look, keeps_lines)
             if (text := child.tail) and shows_text:

@@ -17,7 +17,9 @@ def group_blocks(blocks: list[Node | Entry], depth: int) -> list[Node]:
     if len(blocks) == 1:
         if not isinstance(only := blocks[0], Entry):
             return [only]
-    elif depth + 2 <= MAX_DEPTH and any(map(_typed_bullet, blocks)):
+    elif depth + 2 <= MAX_DEPTH and not _BULLETS.isdisjoint(
+        [block.runs[0].text[:1] for block in blocks if type(block) is Paragraph]
+    ):
         blocks = _with_typed_lists(blocks)
     nodes: list[Node] = []
     open_lists: list[tuple[Entry, List]] = []

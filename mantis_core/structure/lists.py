@@ -1,6 +1,7 @@
 """Lists, whether they nest by their elements, by stated levels or by standing next to each other."""
 
 import re
+from collections.abc import Iterable
 
 from mantis_core import look as L
 from mantis_core.page import Element
@@ -22,7 +23,7 @@ _NO_MARKER = re.compile(r"list-style(?:-type)?:\s*none|nested", re.IGNORECASE)
 def list_(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     blocks = builder.flow_in(element, style).blocks
     own = [block for block in blocks if isinstance(block, Entry) and block.owner is None]
-    level = _stated_level(element)
+    level = _stated_level(element.items())
     # Notion and others give each item a list of its own.
     is_piece = len(own) == 1 and any(name != "start" for name in element.attrib)
     for entry in own:
@@ -80,17 +81,17 @@ def item(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     inner = builder.flow_in(element, style.deeper(2))
     blocks = inner.blocks
     siblings: list[Node | Entry] = []
-    if any(isinstance(block, Entry) for block in blocks):
+    if Entry in map(type, blocks):
         blocks, siblings = _without_siblings(element, blocks, flow)
     children = group_blocks(blocks, style.depth + 2)
     if children or is_deliberately_empty(builder, element):
         parent = element.getparent()
         assert parent is not None
-        entry = Entry(Item(children, builder.source_of(element), inner.checked))
-        entry.ordered = parent.tag == "ol" or (parent.tag != "ul" and _is_in_numbered_list(element))
-        if element.keys():
-            _read_attributes(element, entry)
-        mark_task(entry.item, element, parent)
+        made = Item(children, builder.source_of(element), builder.task_states.get(element, inner.checked))
+        entry = Entry(made, None, parent.tag == "ol" or (parent.tag != "ul" and _is_in_numbered_list(element)))
+        if attributes := dict(element.items()):
+            _read_attributes(attributes, entry)
+        mark_task(made, element, attributes)
         flow.add(entry)
     for sibling in siblings:
         flow.add(sibling)
@@ -119,12 +120,14 @@ def _without_siblings(
     return own, siblings
 
 
-def _read_attributes(element: Element, entry: Entry) -> None:
-    entry.level = _stated_level(element)
-    entry.number = _number(element.get("value"))
-    entry.margin = round(left_indents(element.get("style", "")))
+def _read_attributes(attributes: dict[str, str], entry: Entry) -> None:
+    entry.level = _stated_level(attributes.items())
+    if "value" in attributes:
+        entry.number = _number(attributes["value"])
+    if "style" in attributes:
+        entry.margin = round(left_indents(attributes["style"]))
     # Quill writes every list as <ol>.
-    entry.ordered = element.get("data-list", "ordered") == "ordered" and entry.ordered
+    entry.ordered = entry.ordered and attributes.get("data-list", "ordered") == "ordered"
 
 
 def block_item(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
@@ -150,8 +153,8 @@ def left_indents(style: str) -> float:
     return float(margin[1]) * _INDENTS_PER_UNIT[margin[2]] if margin else 0.0
 
 
-def _stated_level(element: Element) -> int | None:
-    for name, value in element.items():
+def _stated_level(attributes: Iterable[tuple[str, str]]) -> int | None:
+    for name, value in attributes:
         if name == "class":
             if indent := _INDENT_CLASS.search(value):
                 return int(indent[1]) + 1

@@ -38,7 +38,9 @@ def image(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
         if formula := make_formula(description.strip("$"), "display" in classes):
             builder.add_formula(formula, element, flow, style)
     elif builder.options.include_images and (run := _picture(builder, element, attributes, description, style)):
+        parts_two_words = flow.last_character.isalnum()
         flow.atom(run)
+        flow.wants_space = parts_two_words and (element.tail or "")[:1].isalnum()
     return True
 
 

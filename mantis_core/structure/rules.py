@@ -43,11 +43,13 @@ RULES = Rules(
         **_each("sidenote marginnote", sidenote),
         "avatar": inline.initials,
         "classifier": prose.classifier,
+        **_each("inline-task-list tox-checklist", tasks.task_list),
         "view-lines": code.placed_lines,
         "ql-code-block": code.sibling_lines,
         "c-mrkdwn__br": prose.paragraph_break,
     },
     by_attribute={
+        "data-checked": tasks.task_list,
         "data-panel-type": callouts.callout,
         "data-task-local-id": lists.block_item,
         "data-ds--code--code-block": code.code_block,

@@ -30,10 +30,11 @@ def stand_apart(before: Element, after: Element, flow: Flow, page: Page) -> bool
     first = (after.text or "")[:1] if not len(after) else next(after.itertext(), "")[:1]
     if before.tag == after.tag == "a" and before.get("href") != after.get("href"):
         return first.isalnum() and last.isascii() and last not in "([\"'"
-    if page.is_fragment or not (before.get("class") or after.get("class")):
+    if page.is_fragment or len(before.text or "  ") < 2:
         return False
-    if len(before.text or "  ") < 2 or next(before.iterancestors("code", "pre"), None) is not None:
-        return False
-    return (first.isupper() and not last.isupper() and last not in "(['\"“‘-/") or (
-        last.isalnum() and first.isalnum() and last.isdigit() != first.isdigit()
-    )
+    if before.get("class") or after.get("class"):
+        begins_anew = first.isupper() and not last.isupper() and last not in "(['\"“‘-/"
+        is_apart = begins_anew or (last.isalnum() and first.isalnum() and last.isdigit() != first.isdigit())
+    else:
+        is_apart = first.isupper() and last in "?!:"
+    return is_apart and next(before.iterancestors("code", "pre", "dt"), None) is None

@@ -9,7 +9,6 @@ from mantis_core.tree import Item, Paragraph
 
 _STATE_ATTRIBUTES = frozenset(("data-list", "aria-checked", "data-checked", "data-task-state"))
 _STATES = {"checked": True, "true": True, "done": True, "unchecked": False, "false": False, "todo": False}
-_LISTS_OF_TASKS = frozenset(("inline-task-list", "tox-checklist"))
 _TYPED_BOXES = {"[ ]  ": False, "[x]  ": True}
 """Notion's clipboard. The second space tells it from text that only looks like a task."""
 
@@ -30,33 +29,36 @@ def checkbox(builder: Builder, element: Element, flow: Flow, style: Style) -> bo
     return True
 
 
-def mark_task(item: Item, element: Element, parent: Element) -> None:
-    """Reads the state that a producer keeps on the item or its list, and takes out how it was drawn."""
-    if not item.children or not isinstance(first := item.children[0], Paragraph):
+def mark_task(item: Item, element: Element, attributes: dict[str, str]) -> None:
+    """Reads the state that a producer keeps on the item, and takes out how it was drawn."""
+    stated = _stated(element, attributes) if attributes else None
+    typed = _TYPED_BOXES.get(text[:5]) if (text := element.text) else None
+    if (stated is None and typed is None) or not item.children or not isinstance(first := item.children[0], Paragraph):
         return
-    if (typed := _TYPED_BOXES.get((element.text or "")[:5])) is not None:
-        item.checked, first.runs = typed, without_prefix(first.runs, 3) or first.runs
-    elif (stated := _stated(element, parent)) is not None:
-        item.checked = stated
-        if first.runs[0].kind == "image" and len(item.children) > 1 and len(first.runs) == 1:
-            del item.children[0]
+    item.checked = stated if typed is None else typed
+    if typed is not None:
+        first.runs = without_prefix(first.runs, 3) or first.runs
+    elif first.runs[0].kind == "image" and len(item.children) > 1 and len(first.runs) == 1:
+        del item.children[0]
     if item.checked and isinstance(label := item.children[0], Paragraph) and all_have(label.runs, tree.STRIKE):
         label.runs = with_marks(label.runs, remove=tree.STRIKE)
 
 
-def _stated(element: Element, parent: Element) -> bool | None:
-    names = element.keys()
-    for name in _STATE_ATTRIBUTES.intersection(names):
-        if (state := _STATES.get(element.get(name, "").lower())) is not None:
-            return state
-    classes = element.get("class", "") if names else ""
-    if "task-list-item" in classes:
+def _stated(element: Element, attributes: dict[str, str]) -> bool | None:
+    if "task-list-item" in attributes.get("class", ""):
         # Themes hide the box and draw one of their own.
         box = next(element.iterdescendants("input", "ul", "ol"), None)
-        return box.get("checked") is not None if box is not None and box.tag == "input" else None
-    for name, value in parent.items():
-        if name == "data-checked":
-            return _STATES.get(value)
-        if name == "class" and not _LISTS_OF_TASKS.isdisjoint(value.split()):
-            return "checked" in classes
-    return None
+        if box is not None and box.tag == "input":
+            return box.get("checked") is not None
+    if _STATE_ATTRIBUTES.isdisjoint(attributes):
+        return None
+    states = (_STATES.get(value.lower()) for name, value in attributes.items() if name in _STATE_ATTRIBUTES)
+    return next((state for state in states if state is not None), None)
+
+
+def task_list(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """A list whose every item is a task. The state is on the list, or in a class of the item."""
+    if element.tag == "ul":
+        for child in element:
+            builder.task_states[child] = element.get("data-checked") == "true" or "checked" in child.get("class", "")
+    return False

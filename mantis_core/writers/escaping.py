@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 _PUNCTUATION = r"[!-/:-@\[-`{-~]"
-_SIGNS = re.compile(r"[\\*_`\[\]<&~$]")
+has_signs = re.compile(r"[\\*_`\[\]<&~$]").search
 _ALWAYS = rf"\\(?={_PUNCTUATION}|\Z)|&(?=#?\w+;)|~(?=~|\Z)|(?<=~)~|\A~"
 _IN_TEXT = r"\[(?=\^)|(?<=\^)\[|\](?=\()"
 _IN_LINK = r"[\[\]]"
@@ -25,7 +25,7 @@ _PAIRS = {
 _TILDE_PAIR = re.compile(r"(?<!\\)~(?=\S[^~]*(?<=\S)~)")
 _BLOCK_START = re.compile(
     r"#{1,6}(?: |\Z)|>|[-+*](?: |\Z)|_[ _]*\Z|[|: ]*+[-=][-=|: ]*+\Z|\$\$"
-    r"|\[(?:(?:[^\]\\]|\\.)*+\]:|[ xX]\](?: |\Z)|![A-Za-z]+\])"
+    r"|\[(?:(?:[^\]\\]|\\.)*+\]:|[ xX]\](?: |\Z)|![A-Za-z]+\](?!\())"
 )
 _LIST_NUMBER = re.compile(r"(\d{1,9})([.)](?: |\Z))")
 _MAY_START_BLOCK = frozenset("#>-+*_=|:[$")
@@ -33,10 +33,6 @@ _UNSAFE_IN_ADDRESS = re.compile(r"[\x00-\x20\x7f<>\\`|\u2028\u2029\x85\xa0]")
 _MAY_NEED_ESCAPE_IN_ADDRESS = re.compile(_UNSAFE_IN_ADDRESS.pattern[:-1] + "();]")
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _BALANCED = re.compile(r"[^()]*+(?:\([^()]*+\)[^()]*+)*+\Z")
-
-
-def has_signs(text: str) -> bool:
-    return _SIGNS.search(text) is not None
 
 
 def paired_signs(text: str, in_markup: str) -> str:
@@ -51,7 +47,7 @@ def paired_signs(text: str, in_markup: str) -> str:
 
 
 def escape_text(text: str, in_link: bool, paired: str) -> str:
-    if not _SIGNS.search(text):
+    if not has_signs(text):
         return text
     text = _to_escape(in_link, paired).sub(r"\\\g<0>", text)
     return _TILDE_PAIR.sub(r"\\~", text) if "~" in text else text

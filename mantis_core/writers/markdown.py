@@ -4,7 +4,7 @@ from mantis_core.article import Article
 from mantis_core.options import MarkdownOptions
 from mantis_core.writers.budget import TRUNCATED, fit
 from mantis_core.writers.frontmatter import write_frontmatter
-from mantis_core.writers.markdown_blocks import Markdown, write_blocks
+from mantis_core.writers.markdown_blocks import Blocks, Markdown, Span, write_blocks
 
 
 def to_markdown(
@@ -16,18 +16,23 @@ def to_markdown(
     budget: str = "cut",
     source_safety: bool = True,
 ) -> str:
-    return write_markdown(article, MarkdownOptions(frontmatter, images, tables, max_chars, budget, source_safety)).text
+    return _write(article, MarkdownOptions(frontmatter, images, tables, max_chars, budget, source_safety)).text
 
 
 def write_markdown(article: Article, options: MarkdownOptions) -> Markdown:
     """The Markdown, and the span that each block produced."""
+    text, places = _write(article, options)
+    return Markdown(text, [Span(start, end, selector) for start, end, selector in places if selector])
+
+
+def _write(article: Article, options: MarkdownOptions) -> Blocks:
     nodes = article.masthead() + article.tree
     head = _head(article, options, only_essential=False)
     body = write_blocks(nodes, options, len(head))
     text = f"{head}{body.text}\n" if body.text else head[:-1]
     limit = options.max_chars
     if limit is None or len(text) <= limit:
-        return Markdown(text, [span for span in body.spans if span.selector])
+        return Blocks(text, body.places)
     # Frontmatter gives way once it would take more than half of a budget that is too small for everything.
     if len(head) > limit // 2:
         head = _head(article, options, only_essential=True)
@@ -40,7 +45,7 @@ def write_markdown(article: Article, options: MarkdownOptions) -> Markdown:
     text = head + "\n\n".join(filter(None, (body.text, ending))) + "\n"
     if len(text) > limit:
         text = TRUNCATED if len(TRUNCATED) <= limit else ""
-    return Markdown(text, [span for span in body.spans if span.selector])
+    return Blocks(text, body.places)
 
 
 def _head(article: Article, options: MarkdownOptions, only_essential: bool) -> str:

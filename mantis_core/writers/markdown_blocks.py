@@ -11,6 +11,7 @@ from mantis_core.writers.markdown_inline import write_runs
 
 _DELIMITER_CELLS = {None: "---", "left": ":---", "center": ":---:", "right": "---:"}
 _CLOSING_HASHES = re.compile(r"(?:(?<= )|\A)#+\Z")
+_BOXES = {True: "[x] ", False: "[ ] "}
 _MAX_LIST_NUMBER = 999_999_999
 
 
@@ -27,11 +28,17 @@ class Markdown(NamedTuple):
     spans: list[Span]
 
 
-def write_blocks(nodes: Sequence[Node], options: MarkdownOptions, offset: int = 0) -> Markdown:
+class Blocks(NamedTuple):
+    text: str
+    places: list[tuple[int, int, str]]
+    """The fields of each `Span`. Few callers want them, and a plain tuple is quicker to make."""
+
+
+def write_blocks(nodes: Sequence[Node], options: MarkdownOptions, offset: int = 0) -> Blocks:
     """The text has no final newline. `offset` is where it will stand in the whole document."""
     writer = _BlockWriter(options, offset)
     writer.blocks(nodes)
-    return Markdown("".join(writer.parts), writer.spans)
+    return Blocks("".join(writer.parts), writer.places)
 
 
 def heading_line(level: int, text: str) -> str:
@@ -44,7 +51,7 @@ def heading_line(level: int, text: str) -> str:
 class _BlockWriter:
     def __init__(self, options: MarkdownOptions, offset: int) -> None:
         self.parts: list[str] = []
-        self.spans: list[Span] = []
+        self.places: list[tuple[int, int, str]] = []
         self._options = options
         self._length = offset
         self._indent = ""
@@ -58,11 +65,12 @@ class _BlockWriter:
 
     def blocks(self, nodes: Sequence[Node], tight: bool = False) -> None:
         self._last_marker = ""
+        gap = "\n" if tight else f"\n{self._indent.rstrip()}\n"
         for node in nodes:
             written = len(self.parts)
             self._block(node)
             if len(self.parts) > written:
-                self._gap = "\n" if tight else f"\n{self._indent.rstrip()}\n"
+                self._gap = gap
 
     def _block(self, node: Node) -> None:
         selector = node.source.selector
@@ -99,7 +107,7 @@ class _BlockWriter:
         start = self._length + len(lead)
         self._length = start + len(text)
         self.parts += (lead, text)
-        self.spans.append(Span(start, self._length, selector))
+        self.places.append((start, self._length, selector))
         self._opening, self._gap, self._last_marker = self._indent, "\n", ""
 
     def _paragraph(self, runs: list[Run], selector: str) -> None:
@@ -136,8 +144,7 @@ class _BlockWriter:
         written = len(self.parts)
         for number, item in enumerate(node.children, node.start):
             marker = f"{min(number, _MAX_LIST_NUMBER)}{sign} " if node.ordered else f"{sign} "
-            box = "" if item.checked is None or not _starts_with_paragraph(item.children) else "[x] "
-            box = box if item.checked else box.replace("x", " ")
+            box = _BOXES[item.checked] if item.checked is not None and _starts_with_paragraph(item.children) else ""
             self._container(marker + box, " " * len(marker), item.children, item.source.selector, tight=tight)
             if len(self.parts) > written:
                 self._gap = "\n" if tight else f"\n{self._indent.rstrip()}\n"

@@ -25,18 +25,18 @@ _STARS = tree.STRONG | tree.EMPHASIS
 
 def write_runs(runs: list[Run], images: str) -> str:
     """A line break comes out as a bare newline: the block that holds it knows how to write it."""
-    if (
-        len(runs) == 1
-        and (run := runs[0]).kind == "text"
-        and not (run.marks or run.href is not None or has_signs(run.text))
-    ):
-        return run.text
     if images == "omit" and any(run.kind == "image" for run in runs):
         runs = _without_images(runs)
-    runs, paired = _merged(runs), ""
-    if any(has_signs(run.text) for run in runs):
+    if len(runs) == 1:
+        run = runs[0]
+        text = run.text
+        if run.kind == "text" and not run.marks and run.href is None and not has_signs(text):
+            return text
+    else:
+        runs = _merged(runs)
         # A full stop stands for the markup that may come between two runs.
-        paired = paired_signs(".".join([run.text for run in runs]), _signs_in_markup(runs))
+        text = ".".join([run.text for run in runs])
+    paired = paired_signs(text, _signs_in_markup(runs)) if has_signs(text) else None
     return _InlineWriter(images, paired).write(runs, 0, "").strip()
 
 
@@ -78,9 +78,13 @@ def _merged(runs: list[Run]) -> list[Run]:
 
 
 class _InlineWriter:
-    def __init__(self, images: str, paired: str) -> None:
+    def __init__(self, images: str, paired: str | None) -> None:
         self._images = images
         self._paired = paired
+        """None where the text has nothing to escape."""
+
+    def _escaped(self, text: str, in_link: bool) -> str:
+        return text if self._paired is None else escape_text(text, in_link, self._paired)
 
     def write(self, runs: list[Run], opened: int, before: str) -> str:
         """`before` is the character that will precede the result."""
@@ -123,12 +127,12 @@ class _InlineWriter:
         if run.kind == "text":
             if run.marks & tree.CODE and opened & LINK and "]:" in run.text:
                 # At the start of a line, a code span would not keep this from defining a link.
-                return f"<code>{escape_text(run.text, True, self._paired)}</code>"
+                return f"<code>{self._escaped(run.text, True)}</code>"
             if run.marks & tree.CODE:
                 return _code_span(run.text)
-            return escape_text(run.text, bool(opened & LINK), self._paired)
+            return self._escaped(run.text, bool(opened & LINK))
         if run.kind == "image":
-            description = escape_text(run.text, True, self._paired)
+            description = self._escaped(run.text, True)
             description = _BEFORE_LABEL.get(description[:1], "") + description
             address = escape_address(run.src or "")
             if self._images == "alt":

@@ -95,7 +95,7 @@ def meaning(html):
     for item in found:
         if item != " " and item[0] in ("edge", "pre") and tidy[-1:] == [" "]:
             tidy.pop()
-        if item != " " or (tidy and tidy[-1] != " " and tidy[-1][0] not in ("edge", "pre")):
+        if item != " " or (tidy and tidy[-1] != " " and tidy[-1][0] not in ("edge", "pre", "img")):
             tidy.append(item)
     return tidy[:-1] if tidy[-1:] == [" "] else tidy
 
