@@ -26,6 +26,8 @@ from mantis_desktop.browser.urls import resource_of
 
 STYLE_SHEET_SECONDS = 5.0
 PIECE_CHARACTERS = 1 << 18
+CHARACTERS_OF_A_LIFETIME = 2_000_000
+"""A page keeps the text of every script that it has run, and so of every paste, until it is loaded again."""
 
 _POLICY = "script-src 'none'; object-src 'none'; frame-src 'none'; form-action 'none'"
 _BLANK_PAGE = (
@@ -94,6 +96,7 @@ class DocumentPage(Page):
         self._server = _FolderServer(profile)
         self._gate = _NetworkGate(profile)
         self._is_blank_ready = False
+        self._characters_shown = 0
         self._header: dict[str, object] = {}
         profile.installUrlSchemeHandler(LOCAL_SCHEME.encode(), self._server)
         profile.setUrlRequestInterceptor(self._gate)
@@ -117,8 +120,10 @@ class DocumentPage(Page):
 
     async def show(self, document: LocalDocument, allow_remote: bool = False, keep_position: bool = False) -> None:
         # Pastes reuse the blank page. Files get a new host, or the cache would serve one's pictures to the next.
-        if not self._server.host or self._server.folder or allow_remote != self._gate.is_open:
+        is_worn = self._characters_shown > CHARACTERS_OF_A_LIFETIME and not keep_position
+        if not self._server.host or self._server.folder or allow_remote != self._gate.is_open or is_worn:
             self._load_blank()
+        self._characters_shown += len(document.html)
         self._server.folder = document.folder
         self._gate.is_open, self._gate.has_blocked = allow_remote, False
         while not self._is_blank_ready:
@@ -167,7 +172,7 @@ class DocumentPage(Page):
         return QUrl(f"{LOCAL_SCHEME}://{self._server.host}/")
 
     def _load_blank(self) -> None:
-        self._is_blank_ready = False
+        self._is_blank_ready, self._characters_shown = False, 0
         self._server.host = f"document-{secrets.token_hex(8)}"
         self.load(self._blank_url())
 

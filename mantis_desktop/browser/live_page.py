@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QUrl, Signal
+from PySide6.QtCore import QByteArray, QCoreApplication, QUrl, Signal
 from PySide6.QtNetwork import QAuthenticator
 from PySide6.QtWebEngineCore import (
     QWebEngineDownloadRequest,
@@ -31,6 +31,8 @@ DIALOG_LOOP_SECONDS = 10.0
 
 _Status = QWebEngineLoadingInfo.LoadStatus
 _ABORTED = -3
+_LEAVING = "Are you sure you want to leave this page? Changes that you made may not be saved."
+"""Qt puts a page's `beforeunload` question as a confirmation with this text."""
 
 
 def _text(header: QByteArray) -> str:
@@ -46,6 +48,7 @@ class LivePage(Page):
     def __init__(self, profile: QWebEngineProfile) -> None:
         super().__init__(profile, "settle", "scroll", "screenshot")
         self.ask_credentials: AskCredentials = lambda host, realm: None
+        self.has_reader = False
         self.shows_dialogs = False
         self.destination: QUrl | None = None
         """Where the main frame is going. Until it arrives, the document is the previous one."""
@@ -203,7 +206,13 @@ class LivePage(Page):
 
     def javaScriptConfirm(self, origin: QUrl | str, text: str) -> bool:
         self._note_dialog()
-        return self._may_ask() and super().javaScriptConfirm(origin, text)
+        if text != QCoreApplication.translate("QWebEnginePage", _LEAVING) or not self.has_reader:
+            return self._may_ask() and super().javaScriptConfirm(origin, text)
+        # Dismissed, this question would keep its reader on the page for ever; accepted, it would lose their typing.
+        leaves = super().javaScriptConfirm(origin, text)
+        if not leaves and self.destination is not None:
+            self._arrive()
+        return leaves
 
     def javaScriptPrompt(self, origin: QUrl | str, text: str, default: str) -> tuple[bool, str]:
         self._note_dialog()

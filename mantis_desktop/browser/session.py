@@ -17,6 +17,7 @@ class Session(QObject):
     def __init__(self, profile: QWebEngineProfile, window: QWidget) -> None:
         super().__init__()
         self.page = LivePage(profile)
+        self.page.has_reader = True
         self.popups: list[Popup] = []
         self._profile = profile
         self._window = window

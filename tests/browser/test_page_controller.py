@@ -8,9 +8,10 @@ import stat
 
 import pytest
 from browser_pages import PROSE, page, words
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from mantis_desktop.browser.inputs import CaptureOptions, LocalDocument
 
@@ -185,6 +186,23 @@ def test_a_link_to_a_new_tab_opens_in_the_view(pane, qtbot, site):
     link = f'<a target=_blank href="{site.page("<p>Tab</p>")}" style="display:block;height:200px">Open</a>'
     pane.browse(site.page(link))
     assert words(pane.outcome(click, pane, qtbot)) == "Tab"
+
+
+@pytest.mark.parametrize("leaves", [True, False])
+def test_a_page_with_unsaved_work_asks_before_it_is_left(pane, qtbot, site, leaves):
+    def answer():
+        if box := QApplication.activeModalWidget():
+            box.button(QMessageBox.StandardButton.Ok if leaves else QMessageBox.StandardButton.Cancel).click()
+
+    first, second = site.page(page(PROSE, "onbeforeunload = (e) => e.preventDefault()")), site.page("<p>Next</p>")
+    pane.browse(first)
+    click(pane, qtbot)
+    qtbot.waitUntil(lambda: pane.run("navigator.userActivation.hasBeenActive"), timeout=30_000)
+    answering = QTimer(interval=50, timeout=answer)
+    answering.start()
+    assert ("Next" in words(pane.browse(second))) == leaves
+    qtbot.waitUntil(lambda: pane.controller.address == (second if leaves else first), timeout=10_000)
+    answering.stop()
 
 
 def test_permissions_and_unasked_popups_are_refused(pane, qtbot, site):

@@ -4,7 +4,7 @@ import html
 import json
 
 import pytest
-from browser_pages import page, words
+from browser_pages import PROSE, page, read, words
 
 from mantis_desktop.browser.inputs import LocalDocument
 
@@ -85,6 +85,18 @@ def test_a_file_reads_its_own_folder_and_no_other(pane, tmp_path):
 
     after = pane.show(LocalDocument('<link rel=stylesheet href="page_files/own é.css"><p id=own>a</p>'))
     assert colour_of(after, "own") is None
+
+
+def test_parts_that_a_script_was_to_put_in_place_are_there(pane):
+    late = '<div hidden id="S:0"><p>Middle</p><p style="display:none">Hidden</p></div>'
+    snapshot = pane.show(LocalDocument(page(f'{PROSE * 2}<template id="B:0"></template><p>End</p>{late}')))
+    assert [block.text for block in read(snapshot).blocks][-2:] == ["Middle", "End"]
+
+
+def test_a_long_paste_crosses_the_bridge_whole(pane):
+    """It goes in pieces, whose edges fall inside pairs of surrogates."""
+    snapshot = pane.show(LocalDocument(f"<p hidden>{'a𝄞' * 300_000}</p>"))
+    assert words(snapshot).count("𝄞") == 300_000
 
 
 def test_a_saved_frameset_gives_its_frames(pane, tmp_path):
