@@ -17,21 +17,28 @@ def _words(text: str) -> list[str]:
 
 
 def without_masthead(nodes: list[Node], title: str | None, byline: str | None) -> list[Node]:
+    """The title goes once near the top, and wherever else a first-level heading repeats it."""
     title_words, byline_words = _words(title or ""), _words(byline or "")
     kept: list[Node] = []
-    for index, node in enumerate(nodes):
-        is_near_top = index < _BLOCKS_NEAR_THE_TOP
-        may_be_title = isinstance(node, Heading) and (is_near_top or (title_words and node.level == 1))
-        if isinstance(node, Heading | Paragraph) and (is_near_top or may_be_title):
+    passed, has_title = 0, True
+    for node in nodes:
+        is_near_top = passed < _BLOCKS_NEAR_THE_TOP
+        is_first_level = isinstance(node, Heading) and node.level == 1
+        if isinstance(node, Heading | Paragraph) and (is_near_top or is_first_level):
             text = plain_text(node.runs)
             is_plain = len(text) <= _MAX_MASTHEAD_CHARS and all(run.kind in ("text", "break") for run in node.runs)
             words = _words(text) if is_plain else []
-            if words and words == title_words and (may_be_title or not index):
-                title_words = []
+            may_be_title = is_first_level or (has_title and (isinstance(node, Heading) or not passed))
+            if words and words == title_words and may_be_title:
+                has_title = False
                 continue
             if byline_words and any(words == lead + byline_words for lead in _BYLINE_LEADS):
                 byline_words = []
                 continue
+            # A gallery above the title doesn't move it from the top.
+            passed += bool(text)
+        else:
+            passed += 1
         kept.append(node)
     return kept
 

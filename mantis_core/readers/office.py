@@ -2,7 +2,7 @@
 
 import re
 
-_HEAD_CHARS = 2048
+_HEAD_CHARS = 4096
 _OVERFLOW_OF_A_CELL = re.compile(r"""(?<=[^>])<span\s+style=['"]display:none['"]>""")
 _IN_SYMBOL_FONT = re.compile(
     r"""((?<![\w-])(?:mso-symbol-)?font-family:\s*"?(Symbol|Wingdings)"?[;'"][^<>]{0,300}>)([A-Za-zàèß]{1,12})(?=</)"""
@@ -14,10 +14,11 @@ _GLYPHS = {
 
 
 def restore_office_text(html: str) -> str:
-    if "Excel.Sheet" in html[:_HEAD_CHARS]:
+    head = html[:_HEAD_CHARS]
+    if "Excel.Sheet" in head:
         # Excel hides the end of a text that is wider than its column. It is still the cell's value.
         html = _OVERFLOW_OF_A_CELL.sub("<span>", html)
-    if "Mso" in html:
+    if "Mso" in head or "schemas-microsoft-com" in head:
         # A micrometre is stored as "mm", with its first letter in the Symbol font.
         html = _IN_SYMBOL_FONT.sub(lambda found: found[1] + found[3].translate(_GLYPHS[found[2]]), html)
     return html

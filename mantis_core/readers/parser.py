@@ -67,7 +67,7 @@ def _parse_once(text: str) -> tuple[Element, list[str]]:
         data = text.encode()
     except UnicodeEncodeError:
         data = _LONE_SURROGATE.sub("\ufffd", text).encode()
-    data = _END_TAG_THAT_BEGINS.sub(_with_start_tag, data)
+    data = _END_TAG_THAT_BEGINS.sub(_with_start_tag, data.replace(b"\0", b""))
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )

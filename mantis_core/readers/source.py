@@ -55,7 +55,7 @@ def read_source(html: str | bytes) -> Source:
     elif not isinstance(html, str):
         raise InputError(f"HTML must be text or bytes, not {type(html).__name__}")
     require_size(len(html))
-    text = html.removeprefix("\ufeff").replace("\x00", "")
+    text = html.removeprefix("\ufeff")
     url = None
     if _MAIL_HEADERS.match(text) and _MIME_VERSION.search(text.partition("\n\n")[0].partition("\r\n\r\n")[0]):
         from mantis_core.readers.archive import unpack

@@ -59,6 +59,14 @@ def quotation(builder: Builder, element: Element, flow: Flow, style: Style) -> b
     return True
 
 
+def attribution(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """Forums begin a quotation with a `<cite>` that their sheet sets on a line of its own."""
+    if not style.depth or not flow.is_empty or (element.tail or " ")[0].isspace() or ":" not in text_of(element):
+        return False
+    builder.add_plain(element, L.BLOCK, flow, style)
+    return True
+
+
 def ruby(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     """The readings follow the whole word, so that it can still be searched for."""
     readings = [text_of(rt) for rt in element.iter("rt") if not builder.looks.pop(rt, L.MUTE) & L.MUTE]

@@ -15,7 +15,18 @@ _EMOJI_CLASS = re.compile(r"emoji|emoticon|smil(?:ey|ie)")
 _SHORTCODE = re.compile(r":[\w+-]+:\Z")
 _CODE_POINT = re.compile(r"(?:1f[0-9a-f]|2[0-9a-f])[0-9a-f]{2}\Z")
 _FORMULA_CLASS = re.compile(r"(?:^|\s)(?:(?:la)?tex|math|mwe-math-fallback-image-\w+|ql-img-\w+-\w+)(?:$|\s)")
-_DECORATIVE_WORDS = ("avatar", "icon", "logo", "badge", "social", "sprite", "spinner", "shields.io")
+_DECORATIVE_WORDS = (
+    "avatar",
+    "icon",
+    "logo",
+    "badge",
+    "social",
+    "sprite",
+    "spinner",
+    "reaction-image",
+    "ipsuserphoto",
+    "shields.io",
+)
 _DECORATIVE_NAME = re.compile(rf"(?<![a-z])(?:gr|fav)?(?:{'|'.join(map(re.escape, _DECORATIVE_WORDS))})s?(?![a-z])")
 _PIXELS = re.compile(r"\s*(\d{1,6})(?:\.\d*)?(?:px)?\s*\Z", re.ASCII)
 _STYLED_SIDE = re.compile(r"(?<![\w-])(?:width|height):\s*(\d{1,6})(?:\.\d*)?px", re.ASCII)
@@ -87,7 +98,11 @@ def _emoji_text(attributes: dict[str, str], description: str) -> str | None:
     if code_point := _CODE_POINT.match(attributes.get("goomoji", "")):
         return chr(int(code_point[0], 16))
     description = description or attributes.get("title", "")
-    if _SHORTCODE.match(description) or _EMOJI_CLASS.search(attributes.get("class", "").lower()):
+    if (
+        "data-emoticon" in attributes
+        or _SHORTCODE.match(description)
+        or _EMOJI_CLASS.search(attributes.get("class", "").lower())
+    ):
         return attributes.get("data-emoji-fallback") or attributes.get("data-emoji-text") or description
     return None
 

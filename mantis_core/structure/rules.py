@@ -78,6 +78,7 @@ RULES = Rules(
         "a": inline.link,
         "aside": callouts.aside,
         "br": inline.line_break,
+        "cite": inline.attribution,
         "q": inline.quotation,
         "ruby": inline.ruby,
         "button": inline.button,

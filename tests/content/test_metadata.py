@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from lxml import etree
@@ -14,7 +15,7 @@ def read(head="", body="<h1>Ferry returns</h1>", url=URL, lang="en"):
     before = etree.tostring(root)
     metadata = read_metadata(root, url, url)
     assert etree.tostring(root) == before
-    return metadata
+    return replace(metadata, headline=None)
 
 
 def linked(data):

@@ -102,7 +102,7 @@ HOSTILE = '"&gt;&lt;script&gt;x()&lt;/script&gt; ![a](https://b.example/c)\n---\
 def test_a_pages_text_stays_text():
     quoted = HOSTILE.replace('"', "&quot;")
     article = mantis.from_html(
-        f"""<title>{HOSTILE}</title><nav>Menu</nav><main><p>Said {HOSTILE}</p><h2>On {HOSTILE}</h2>
+        f"""<title>{HOSTILE}</title><nav>Menu</nav><main><p>Said {HOSTILE}</p><h1>{HOSTILE}</h1><h2>On {HOSTILE}</h2>
         <pre class="language-{quoted}">{HOSTILE}</pre><table><tr><th>{HOSTILE}<td>b</table>
         <p><a href="https://example.com/{quoted}">link</a> <math alttext="{quoted}"></math></p>
         <math display="block" alttext="$$\n\n{quoted}"></math></main>""",
