@@ -153,7 +153,7 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
                 link_chars[box] += len(text)
         # A slice is quicker than lxml's iterator.
         for child in element[:]:
-            visit_child(child, box, parts, own_look, inherited)
+            visit_child(child, box, parts, own_look, inherited)  # noqa: F821 (deleted only after the walk)
             text = child.tail
             if text and shows_text and (text := text.strip()):
                 parts.append(text)
@@ -218,7 +218,7 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
     looks[body] = block
     add_box(body, "body", _describe(body, body.get("class", ""), body.keys()), -1, block, 0)
     # The closures refer to each other, which would keep the whole tree alive until the collector next runs.
-    del visit_child, visit, add_box
+    del visit_child
     return layout
 
 

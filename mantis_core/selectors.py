@@ -53,7 +53,7 @@ class Locator:
         if element not in self._steps:
             tag = tag_of(element)
             name = tag if tag.isalnum() else _NEEDS_ESCAPE.sub(r"\\\g<0>", tag)
-            alike = [sibling for sibling in parent[:] if sibling.tag == tag]
+            alike = list(parent.iterchildren(tag)) if tag.isalnum() else [child for child in parent if child.tag == tag]
             if len(alike) == 1:
                 return name
             for number, sibling in enumerate(alike, 1):

@@ -8,7 +8,7 @@ from labels import content_shares, words
 
 from mantis_core.layout import Layout, lay_out
 from mantis_core.readers.html import read_html
-from mantis_core.select.model.features import Context, describe, paths_of
+from mantis_core.select.model.features import Context, describe, paths_of, runs_of
 from mantis_core.select.model.tokens import FIELDS, words_of
 from mantis_core.select.model.topic import Topic, stated_topic
 from mantis_core.select.model.units import units_of
@@ -84,7 +84,8 @@ def _left_out_by_labellers(layout: Layout, sizes: np.ndarray, shares: np.ndarray
 def make_example(page: LabelledPage) -> Example:
     units = units_of(page.layout)
     found = words_of(page.layout, units, page.topic)
-    measures, context = describe(units, paths_of(page.layout, units), page.topic, found[FIELDS.index("text")])
+    paths = paths_of(page.layout, units)
+    measures, context = describe(units, paths, runs_of(units, paths), page.topic, found[FIELDS.index("text")])
     boxes = units.boxes
     return Example(page, measures, context, found, page.sizes[boxes], page.shares[boxes], page.known[boxes])
 

@@ -4,16 +4,15 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 import torch
-from examples import Example, LabelledPage, make_example
 from meanings import MIN_SITES, Meanings, sites_by_word
 from torch.nn import functional
 from variation import vary
 
+from examples import Example, LabelledPage, make_example
 from mantis_core.select.model.features import Context
 from mantis_core.select.model.network import PAGE_TYPES, hidden_states
 from mantis_core.select.model.tokens import FIELDS, SEPARATOR, look_up
 from mantis_core.select.model.weights import Model
-
 
 _WORD_GROUPS = 499
 
@@ -26,7 +25,6 @@ class Recipe:
     embedding_width: int = 16
     common_sites: tuple[int, ...] = (8, 10, 15, 6)
     """For each field: a word learns something of its own only if this many sites use it."""
-    meaning: float = 1.0
     epochs: int = 16
     pages_per_step: int = 8
     rate: float = 4e-3
@@ -61,7 +59,7 @@ def build_lexicons(examples: list[Example], meanings: Meanings, recipe: Recipe) 
         lexicons.append(
             Lexicon(
                 {word: number for number, word in enumerate([SEPARATOR, *listed], 1)},
-                torch.from_numpy(np.array([blank, blank, *(meanings[word] for word in listed)])) * recipe.meaning,
+                torch.from_numpy(np.array([blank, blank, *(meanings[word] for word in listed)])),
                 torch.tensor([False, True, *(sites[word] >= common_sites for word in listed)])[:, None],
             )
         )

@@ -6,8 +6,8 @@ Only training uses the encoder: what is learned from it is folded into the model
 from collections import defaultdict
 
 import numpy as np
-from examples import Example
 
+from examples import Example
 from mantis_core.select.model.tokens import FIELDS, SEPARATOR
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"

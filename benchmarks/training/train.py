@@ -11,12 +11,12 @@ from functools import partial
 from pathlib import Path
 
 from corpus import Sample, read_samples
-from examples import LabelledPage, label_page, make_example, taught_text
 from fitting import Recipe, fit
 from judging import fit_judge, undecided_judge
 from meanings import Meanings, meanings_of
 from trial import Outcome, figures, run
 
+from examples import LabelledPage, label_page, make_example, taught_text
 from mantis_core.select.model.weights import Model, write_model
 
 

@@ -1,8 +1,8 @@
 """Runs the whole of Mantis on labelled pages with a given model, and scores what comes out."""
 
+import re
 import statistics
 import unicodedata
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from unittest import mock

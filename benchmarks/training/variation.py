@@ -6,8 +6,8 @@ The corpora hold large commercial pages. People also bring small, plain ones, wh
 from dataclasses import replace
 
 import numpy as np
-from examples import LabelledPage
 
+from examples import LabelledPage
 from mantis_core.layout import Layout
 
 _SMALL_PAGE_CHANCE = 0.2

@@ -1,6 +1,6 @@
 """What a page says about itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lxml.etree import _Element
 
@@ -16,5 +16,5 @@ class Metadata:
     published_at: str | None = None
     modified_at: str | None = None
     content_type: str = "unknown"
-    headline: _Element | None = None
+    headline: _Element | None = field(default=None, compare=False)
     """The heading that shows the title."""

@@ -18,7 +18,9 @@ _TAGS_THAT_END_A_PARAGRAPH = (
 )
 _UNKNOWN_VOID_TAG = re.compile(rf"<({'|'.join(_VOID_TAGS_UNKNOWN_TO_LXML)})\b[^<>]*>", re.IGNORECASE)
 _DRAWN_CDATA = re.compile(r"><!\[CDATA\[([^<\]]*+)\]\]></(?=text|tspan)")
-_END_TAG_THAT_BEGINS = re.compile(rb"</(?:br>|(?:div|p|ul|ol|h[1-6]|figure|blockquote|section|pre|form)>\s*+</p>)")
+_END_TAG_THAT_BEGINS = re.compile(
+    rb"</(?:br>|(?:div|p|ul|ol|h[1-6]|figure|blockquote|section|pre|form|table)>\s*+</p>)"
+)
 """A browser makes a break of `</br>`, and an empty paragraph of a `</p>` whose paragraph a block has ended."""
 _TAGS_THAT_END_FOREIGN_CONTENT = ("p", "div", "h1", "h2", "h3", "ul", "ol", "table", "pre", "blockquote")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")

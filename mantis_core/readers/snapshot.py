@@ -145,7 +145,7 @@ class _SnapshotReader:
                 styles[element], computed[index] = self._styles[node[3]], self._computed[node[3]]
                 self._looks[element] = self._own_look(computed[index], computed.get(above, 0))
                 if node[4]:
-                    x, y, width, height = node[4]
+                    x, y, width, height = map(float, node[4])
                     rects[element] = (x, y, width, height)
             if len(node) > 5 and node[5]:
                 self._note(element, node[5])

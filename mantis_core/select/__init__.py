@@ -87,18 +87,18 @@ def _dropped_boxes(choice: Choice, layout: Layout) -> list[Removal]:
 
 def _without(removals: list[Removal], layout: Layout) -> dict[Element, int]:
     looks = dict(layout.looks)
-    boxes = set(layout.elements) if removals else set()
-
-    def mute(element: Element) -> None:
-        looks[element] |= L.MUTE
-        for child in element:
-            if child in looks and child not in boxes:
-                mute(child)
-
+    boxes = set(layout.elements) if any(removal.only_own_text for removal in removals) else set()
     for removal in removals:
         if not removal.only_own_text:
             for element in removal.element.iter():
                 looks.pop(element, None)
         elif removal.element in looks:
-            mute(removal.element)
+            _mute(removal.element, looks, boxes)
     return looks
+
+
+def _mute(element: Element, looks: dict[Element, int], boxes: set[Element]) -> None:
+    looks[element] |= L.MUTE
+    for child in element:
+        if child in looks and child not in boxes:
+            _mute(child, looks, boxes)

@@ -11,10 +11,10 @@ NAME_HINT = re.compile(r"ad(?<![a-z0-9]ad)(?:s?(?![a-z])|vert|slot|unit|box|bann
 _PARTS = "slot|unit|box|banner|container|wrapper|wrap|block|space|placeholder|placement|label|leaderboard|zone"
 _SLOT_NAME = re.compile(
     rf"(?:^|\s)(?!tag-|category-|has-|no-|with-)(?:\S*[-_])?"
-    rf"(?:(?:ads?|advert)[-_]{{0,2}}(?:{_PARTS})|advert(?:isement)?|adsbygoogle|gpt-ad|google_ads_iframe)(?![a-z])"
+    rf"(?:(?:ads?|advert)[-_]{{0,2}}(?:{_PARTS})|advert(?:isement)?|adsbygoogle|gpt-ad|google_ads_iframe|taboola|outbrain)(?![a-z])"
 )
 _PLACES = "top|bottom|left|right|inline|sidebar|header|footer|sticky|article|content|mid|banner|native|dfp"
-_PLAIN_NAME = re.compile(rf"(?:(?:{_PLACES})[-_]+)?ads?(?:[-_]+(?:{_PLACES}|\d[\dx]*))*")
+_PLAIN_NAME = re.compile(rf"(?:(?:{_PLACES})[-_]+)?ads?(?:[-_]+(?:{_PLACES}|\d[\dx]*))*|sponsored")
 _SLOT_ATTRIBUTES = frozenset(("data-ad", "data-ad-slot", "data-ad-unit", "data-adunit", "data-ad-client"))
 _WORDS = """advertisement advertisements sponsored anzeige werbung publicité publicidad publicidade pubblicità
     advertentie annons annonse reklama reklam mainos hirdetés реклама διαφήμιση iklan 広告 广告 廣告 광고 إعلان

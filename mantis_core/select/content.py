@@ -4,25 +4,19 @@ import numpy as np
 
 from mantis_core.layout import Layout
 from mantis_core.page import Page
+from mantis_core.select.archetype import archetype_of, is_running_text
 from mantis_core.select.assessment import assess
 from mantis_core.select.choice import Choice, choose_page
 from mantis_core.select.duplicates import find_duplicates
 from mantis_core.select.model import weights
 from mantis_core.select.model.scoring import score
 from mantis_core.select.model.topic import stated_topic
-from mantis_core.select.strategies import LIKELY, READERS, Reading
+from mantis_core.select.strategies import READERS, Reading
 from mantis_core.select.survey import Survey, survey_of
 from mantis_core.select.wholes import made_whole
 
-_PAGE_TYPES_OF = {
-    "article": ("article", "documentation"),
-    "feed": ("forum",),
-    "composite": ("service", "product"),
-    "linklist": ("listing", "collection"),
-}
-_CLEAR_MARGIN = {"article": 0.01, "composite": 1.0, "feed": 0.15, "linklist": 0.03}
+_CLEAR_MARGIN = {"article": 0.02, "composite": 1.0, "feed": 0.1, "linklist": 0.1}
 """How much more F1 the plain scores must promise before `auto` leaves each strategy's result."""
-_LINK_SHARE_OF_A_LIST = 0.3
 _MIN_CHARS_OF_A_STORY = 600
 _RESCUE_RATIO = 4
 _MIN_CONTENT_CHARS = 100
@@ -36,7 +30,7 @@ def choose_content(page: Page, layout: Layout, strategy: str) -> Choice:
         _read_auto(survey, archetype) if strategy == "auto" else (READERS[strategy](survey), [strategy])
     )
     units = survey.units
-    keeps = made_whole(reading.keeps, survey, is_running_text=archetype == "article")
+    keeps = made_whole(reading.keeps, survey, is_running_text(survey))
     reasons = {box: (what, "furniture") for box, what in survey.furniture.items()}
     if strategy == "auto" and _is_next_to_nothing(units.chars[keeps].sum(), survey):
         keeps = np.array(choose_page(layout).keeps)[units.boxes]
@@ -57,15 +51,6 @@ def choose_content(page: Page, layout: Layout, strategy: str) -> Choice:
         attempted,
         warnings,
     )
-
-
-def archetype_of(survey: Survey) -> str:
-    archetype = max(_PAGE_TYPES_OF, key=lambda name: sum(map(survey.page_types.__getitem__, _PAGE_TYPES_OF[name])))
-    likely = survey.logits > LIKELY
-    link_share = survey.units.link_chars[likely].sum() / (survey.units.chars[likely].sum() + 1)
-    if link_share > 2 * _LINK_SHARE_OF_A_LIST:
-        return "linklist"
-    return "composite" if archetype == "linklist" and link_share < _LINK_SHARE_OF_A_LIST else archetype
 
 
 def _read_auto(survey: Survey, archetype: str) -> tuple[Reading, list[str]]:

@@ -13,6 +13,7 @@ _PRESSED_INPUTS = ("button", "submit", "image", "reset")
 _TICKED_INPUTS = ("checkbox", "radio", "hidden", "range")
 _BUTTON_NAME = re.compile(r"btn|button|close|dismiss|accept|agree", re.IGNORECASE)
 _CROSSES = frozenset("×✕✖✗╳xX")
+_BUTTON_CHARS = 16
 _NAMING_ATTRIBUTES = ("class", "id", "aria-label", "title", "data-testid")
 
 
@@ -27,6 +28,8 @@ class Contents:
     buttons: int = 0
     worded_buttons: int = 0
     """Those with more on them than a cross or an icon."""
+    ends_in_a_word: bool = False
+    """Its last element holds a word or two and no more, as a button does that has no tag or role to say so."""
     fields: set[str] = field(default_factory=set)
     """The types of the fields that take text."""
     tags: set[str] = field(default_factory=set)
@@ -39,7 +42,7 @@ class Contents:
 
 
 def contents_of(part: Element, layout: Layout, most_chars: int) -> Contents | None:
-    """What shows in `part`, or None as soon as that is more than `most_chars`."""
+    """What shows in `part`, or None as soon as that is more than `most_chars` or holds the site's navigation."""
     found, looks = Contents(), layout.looks
     stack = [(part, "prose", False)]
     while stack:
@@ -52,9 +55,9 @@ def contents_of(part: Element, layout: Layout, most_chars: int) -> Contents | No
             within = _count_control(element, tag, role, found, in_navigation) or within
         if not looks[element] & L.MUTE:
             _count_text(element, within, found)
-        if found.chars > most_chars:
+        if found.chars > most_chars or found.navigation_links > 1:
             return None
-        for child in element:
+        for child in reversed(element):
             if child in looks:
                 stack.append((child, within, in_navigation))
             elif child.tag == "textarea":
@@ -93,6 +96,7 @@ def _count_text(element: Element, within: str, found: Contents) -> None:
     elif within == "prose" and text in _CROSSES:
         found.buttons += 1
     elif within == "prose" and text:
+        found.ends_in_a_word = bool(found.prose) and len(text) <= _BUTTON_CHARS and text.replace(" ", "").isalpha()
         found.prose += text + " "
 
 

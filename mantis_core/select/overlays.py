@@ -1,28 +1,16 @@
-"""Consent banners, pop-ups, chat widgets and ad slots.
-
-Structure decides what is an overlay: it floats over a page that has content of its own, it is small, it asks for an
-answer, and it is not the site's navigation. Words and names mostly tell which kind it is.
-"""
+"""Finds consent banners, pop-ups, chat widgets and ad slots."""
 
 import re
-from functools import cached_property
-from itertools import compress
+from itertools import compress, count
 
 from mantis_core import look as L
 from mantis_core.layout import Layout
 from mantis_core.options import ExtractOptions
 from mantis_core.page import Element, Page, tag_of
 from mantis_core.select import ad_slots
-from mantis_core.select.contents import Contents, contents_of, names_of, names_with
-from mantis_core.select.placement import Place, place_of
+from mantis_core.select.contents import names_with
+from mantis_core.select.floating import OverlayJudge
 from mantis_core.select.removal import Removal
-
-MOST_CHARS = 1500
-_LEAST_CHARS_BENEATH = 40
-_SENTENCE_BYTES = 40
-"""In bytes, so that scripts with fewer and fuller characters count alike."""
-_POST_CHARS = 300
-_LINKS_OF_A_MENU = 3
 
 _REASONS = {
     "cookie_banner": "A consent banner",
@@ -31,23 +19,7 @@ _REASONS = {
     "ad": "An ad slot",
 }
 _NAME_HINTS = (*map(re.compile, ("cookie", "consent", "gdpr", "dialog", "chat")), ad_slots.NAME_HINT)
-_BANNER_NAME = re.compile(
-    r"(?<!tag-)(?<!category-)(?:cookies?|consent|gdpr)[-_]{0,2}"
-    r"(?:banner|bar|notice|notif|consent|law|pop|modal|dialog|message|alert|warning|overlay|disclaimer|hinweis)"
-)
-_CONSENT_NAME = re.compile(r"cookie|consent|gdpr|ccpa")
-_CHAT_NAME = re.compile(r"chat(?![a-z])|chat(?:bot|box|widget|window|bubble)|messenger|intercom|support-?widget")
-_CHAT_WIDGET_NAME = re.compile(r"chat[-_]?(?:widget|launcher)")
-_POPUP_NAME = re.compile(r"modal|pop-?up|interstitial|newsletter|subscri|sign-?up|promo|toast")
-_CONSENT_WORDS = re.compile(
-    "cookie|consent|einwillig|datenschutz|privacy|privacidad|confidentialité|témoins|traceurs|kakor|informasjonskaps"
-    "|eväste|ciastecz|süti|çerez|kolačić|piškot|slapuk|küpsis|sīkdat|galetes|kuki|куки|бисквитк|クッキー|同意|쿠키"
-    "|تعريف الارتباط|کوکی|עוגיות|คุกกี้|कुकी"
-)
-_DIALOGS = frozenset(("dialog", "role=dialog", "role=alertdialog"))
-_LANDMARKS = frozenset(("main", "role=main", "article", "h1"))
-_FURNITURE = ("header", "footer", "nav", "aside")
-_FLOATING = L.OUT_OF_FLOW | L.STICKY
+_RENDERED_NAME_HINTS = tuple(map(re.compile, ("popup", "modal", "sponsored", "taboola", "outbrain")))
 
 
 def find_overlays(page: Page, layout: Layout, options: ExtractOptions) -> list[Removal]:
@@ -64,7 +36,7 @@ def find_overlays(page: Page, layout: Layout, options: ExtractOptions) -> list[R
     if not ad_slots.LABELS.isdisjoint(layout.texts):
         labels = list(compress(layout.elements, map(ad_slots.LABELS.__contains__, layout.texts)))
     kinds = dict.fromkeys(ad_slots.find_ad_slots(named, labels, page, layout), "ad")
-    judge = _Judge(page, layout)
+    judge = OverlayJudge(page, layout)
     for element in floating:
         if kinds.keys().isdisjoint((element, *element.iterancestors())) and (kind := judge.kind_of(element)):
             kinds[element] = kind
@@ -73,18 +45,21 @@ def find_overlays(page: Page, layout: Layout, options: ExtractOptions) -> list[R
 
 def _static_suspects(layout: Layout) -> tuple[list[Element], list[Element]]:
     """The boxes with a telling name, and those together with the fixed ones. This runs for every page."""
-    names, looks, fixed = names_with(layout.names, _NAME_HINTS), layout.looks, L.FIXED
-    named = list(compress(layout.elements, map(names.__contains__, layout.names))) if names else []
-    suspects = {element for element in layout.elements if looks[element] & fixed}.union(named)
+    elements, looks, fixed = layout.elements, layout.looks, L.FIXED
+    names = names_with(layout.names, _NAME_HINTS)
+    named = list(compress(count(), map(names.__contains__, layout.names))) if names else []
+    suspects = set(named)
+    if any(look & fixed for look in set(looks.values())):
+        suspects.update([box for box, element in enumerate(elements) if looks[element] & fixed])
     if "dialog" in layout.tags:
-        suspects.update(compress(layout.elements, map("dialog".__eq__, layout.tags)))
-    return named, list(filter(suspects.__contains__, layout.elements)) if suspects else []
+        suspects.update(compress(count(), map("dialog".__eq__, layout.tags)))
+    return [elements[box] for box in named], [elements[box] for box in sorted(suspects)]
 
 
 def _rendered_suspects(page: Page, layout: Layout) -> tuple[list[Element], list[Element]]:
     """Here an element with no text counts too, since it shows in a screenshot."""
     own = {e: f"{e.get('class')} {e.get('id')} {e.get('role')} {tag_of(e)}" for e in layout.looks}
-    names = names_with(own.values(), _NAME_HINTS)
+    names = names_with(own.values(), (*_NAME_HINTS, *_RENDERED_NAME_HINTS))
     named = [element for element, name in own.items() if name in names or ad_slots.says_it_is_an_ad(element, page)]
     floating = [
         element
@@ -94,121 +69,3 @@ def _rendered_suspects(page: Page, layout: Layout) -> tuple[list[Element], list[
         or (look & L.ABSOLUTE and element.getparent() is page.body)
     ]
     return named, floating
-
-
-class _Judge:
-    """Is shown each suspect before those inside it."""
-
-    def __init__(self, page: Page, layout: Layout) -> None:
-        self._page = page
-        self._layout = layout
-        self._spared: set[Element] = set()
-
-    @cached_property
-    def _chars_beneath(self) -> int:
-        """The page's text outside links and outside everything fixed."""
-        layout, chars, box = self._layout, 0, 0
-        while box < len(layout.elements):
-            is_fixed = layout.looks[layout.elements[box]] & L.FIXED
-            chars += 0 if is_fixed else len(layout.texts[box]) - layout.link_chars[box]
-            box = layout.ends[box] if is_fixed else box + 1
-        return chars
-
-    def kind_of(self, element: Element) -> str | None:
-        look, name = self._layout.looks[element], f"{tag_of(element)} {names_of([element])}"
-        is_dialog = element.tag == "dialog" or f"role={element.get('role')}" in _DIALOGS
-        floats = bool(look & L.FIXED) or (is_dialog and self._may_float(element, look))
-        is_declared = _BANNER_NAME.search(name) or _CHAT_WIDGET_NAME.search(name)
-        if element is self._page.body or not (floats or is_declared or look & _FLOATING):
-            return None
-        if not look & L.FIXED and not self._spared.isdisjoint(element.iterancestors()):
-            return None
-        shown = contents_of(element, self._layout, MOST_CHARS)
-        if shown is None or _holds_navigation(shown):
-            if (floats and is_dialog) or is_declared:
-                self._spared.add(element)
-            return None
-        if floats:
-            return self._floating_kind(element, shown)
-        return self._declared_kind(element, shown, name) if is_declared else self._anchored_kind(element, shown)
-
-    def _may_float(self, element: Element, look: int) -> bool:
-        """A dialog that stands in the flow of a rendered page is an example of one."""
-        knows_place = self._page.rects and not self._page.lacks_styles
-        return bool(look & L.OUT_OF_FLOW) or not (knows_place or _is_in_content(element))
-
-    def _declared_kind(self, element: Element, shown: Contents, name: str) -> str | None:
-        """A banner in the flow of the page, or one whose style sheet is not here."""
-        if _is_in_content(element) or not _LANDMARKS.isdisjoint(shown.tags):
-            return None
-        if not _BANNER_NAME.search(name):
-            return "chat" if shown.chars < self._chars_beneath / 2 else None
-        asks = shown.buttons or (shown.links and _CONSENT_WORDS.search(shown.prose.lower()))
-        return "cookie_banner" if asks and shown.prose else None
-
-    def _anchored_kind(self, element: Element, shown: Contents) -> str | None:
-        """Much real content is sticky or placed absolutely, so only a plain request for consent goes."""
-        asks = shown.worded_buttons and not shown.fields and _CONSENT_WORDS.search(shown.prose.lower())
-        is_apart = not _is_in_content(element) and _LANDMARKS.isdisjoint(shown.tags)
-        is_bar = place_of(element, shown, self._page) in (Place.BOTTOM_BAR, Place.TOP_BAR, Place.WIDE)
-        return "cookie_banner" if asks and is_apart and is_bar and 2 * shown.chars < self._chars_beneath else None
-
-    def _floating_kind(self, element: Element, shown: Contents) -> str | None:
-        parent = element.getparent()
-        wrapper = [parent] if parent is not None and parent is not self._page.body and len(parent) <= 3 else []
-        names = f"{tag_of(element)} {names_of([*wrapper, *shown.elements])}"
-        place = place_of(element, shown, self._page)
-        is_dialog = not _DIALOGS.isdisjoint(shown.tags) or element.get("aria-modal") == "true"
-        is_aside = place in (Place.BOTTOM_BAR, Place.TOP_BAR, Place.CORNER)
-        has_landmark = not _LANDMARKS.isdisjoint(shown.tags)
-        # An app may pin its whole self to the screen.
-        covers_a_page = self._chars_beneath >= max(_LEAST_CHARS_BENEATH, shown.chars) and not has_landmark
-        is_apart = is_dialog or covers_a_page or (is_aside and not has_landmark)
-        if _BANNER_NAME.search(names_of([*wrapper, element])) or (is_apart and _asks_for_consent(shown, names, place)):
-            return "cookie_banner"
-        if not (is_apart or place is None) or self._chars_beneath < _LEAST_CHARS_BENEATH or _is_a_post(shown):
-            return None
-        if not is_dialog and (has_landmark or place is Place.COLUMN):
-            return None
-        if _CHAT_NAME.search(names) and place in (Place.CORNER, Place.COLUMN, Place.ELSEWHERE, None):
-            return "chat"
-        if is_dialog or (is_apart and _POPUP_NAME.search(names) and element.tag not in ("header", "nav")):
-            return "popup" if shown.chars or shown.buttons or "iframe" in shown.tags else None
-        return None if element.tag in _FURNITURE and place is not Place.CORNER else _kind_by_place(shown, place)
-
-
-def _holds_navigation(shown: Contents) -> bool:
-    return shown.navigation_links > 1 or (shown.links >= _LINKS_OF_A_MENU and shown.link_chars > len(shown.prose))
-
-
-def _is_in_content(element: Element) -> bool:
-    return next(element.iterancestors("main", "article"), None) is not None
-
-
-def _is_a_post(shown: Contents) -> bool:
-    """Many sites open a post, an issue or a listing in a dialog."""
-    is_long = len(shown.prose) >= _POST_CHARS and "email" not in shown.fields
-    return (is_long and "article" in shown.tags) or "pre" in shown.tags or (is_long and "table" in shown.tags)
-
-
-def _asks_for_consent(shown: Contents, names: str, place: Place | None) -> bool:
-    if shown.fields or (place is Place.COLUMN and not shown.worded_buttons):
-        return False
-    if not (shown.buttons or shown.links or "iframe" in shown.tags or place is Place.BOTTOM_BAR):
-        return False
-    says_so = _CONSENT_WORDS.search(shown.prose.lower()) and not _CHAT_NAME.search(names)
-    return bool(says_so or _CONSENT_NAME.search(names))
-
-
-def _kind_by_place(shown: Contents, place: Place | None) -> str | None:
-    """With no name or word to go by."""
-    has_sentence = len(shown.prose.encode()) >= _SENTENCE_BYTES
-    can_answer = shown.buttons or shown.fields
-    if "email" in shown.fields or (place in (Place.CENTRE, Place.SCREEN) and can_answer and shown.chars):
-        return "popup"
-    if place is Place.CORNER and (shown.fields or "iframe" in shown.tags or (can_answer and not has_sentence)):
-        return "chat"
-    if place in (Place.BOTTOM_BAR, Place.TOP_BAR, Place.CORNER) and has_sentence and can_answer:
-        offers_a_choice = shown.worded_buttons >= (1 if place is Place.BOTTOM_BAR else 2) and not shown.fields
-        return "cookie_banner" if offers_a_choice else "popup"
-    return None

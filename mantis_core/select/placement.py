@@ -12,6 +12,7 @@ _ABOVE_A_LAUNCHER_PIXELS = 160
 _WIDEST_WIDGET = 520
 _BAR_WIDTH, _BAR_HEIGHT = 0.55, 0.5
 _WHOLE_SIDE = 0.85
+_COLUMN_HEIGHT = 0.7
 _OFF_CENTRE = 0.1
 
 
@@ -36,6 +37,10 @@ def place_of(element: Element, shown: Contents, page: Page) -> Place | None:
     screen_width, screen_height = page.viewport
     right, bottom = screen_width - left - width, screen_height - top - height
     is_centred = abs(left - right) < _OFF_CENTRE * screen_width
+    is_in_a_corner = bottom < min(top, _ABOVE_A_LAUNCHER_PIXELS) and min(left, right) < 2 * _EDGE_PIXELS
+    is_flush = min(left, right, bottom) <= 0
+    if width <= _WIDEST_WIDGET and is_in_a_corner and not is_centred:
+        return Place.COLUMN if is_flush and height > _COLUMN_HEIGHT * screen_height else Place.CORNER
     if height > _WHOLE_SIDE * screen_height:
         return Place.SCREEN if width > _WHOLE_SIDE * screen_width else Place.CENTRE if is_centred else Place.COLUMN
     is_wide = width > _BAR_WIDTH * screen_width
@@ -46,6 +51,4 @@ def place_of(element: Element, shown: Contents, page: Page) -> Place | None:
             return Place.TOP_BAR
     if is_centred and abs(top - bottom) < _BAR_HEIGHT * screen_height:
         return Place.CENTRE
-    if width <= _WIDEST_WIDGET and bottom < min(top, _ABOVE_A_LAUNCHER_PIXELS) and min(left, right) < 2 * _EDGE_PIXELS:
-        return Place.CORNER
     return Place.WIDE if is_wide else Place.ELSEWHERE

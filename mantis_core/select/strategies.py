@@ -9,8 +9,9 @@ from mantis_core.select.model.units import Ints, Mask
 from mantis_core.select.survey import Survey
 
 # Thresholds are log-odds. Even odds would be wrong: to lose a paragraph is worse than to keep a stray one.
-LIKELY = -0.5
-_PLAUSIBLE_IN_CONTAINER = -0.9
+LIKELY = -1.0
+_LIKELY_IN_AN_ARTICLE = 0.0
+"""Structure fills an article's gaps, so this decides only its edges."""
 _PLAUSIBLE_IN_ITEM = -1.5
 _DOMINANT_SHARE = 2 / 3
 _MIN_POST_CHARS = 30
@@ -34,8 +35,7 @@ def read_article(survey: Survey) -> Reading:
     content = units.below(units.chars * likely)
     is_container = units.ends > np.arange(len(likely)) + 1
     core = int(np.flatnonzero(is_container & (content >= _DOMINANT_SHARE * content[0])).max(initial=0))
-    keeps = likely & units.inside([_with_headline(core, survey)])
-    return Reading("article", keeps | units.inside([core]) & (survey.logits > _PLAUSIBLE_IN_CONTAINER))
+    return Reading("article", (survey.logits > _LIKELY_IN_AN_ARTICLE) & units.inside([_with_headline(core, survey)]))
 
 
 def _with_headline(core: int, survey: Survey) -> int:
@@ -76,10 +76,9 @@ def _with_items(strategy: str, survey: Survey, chars: Ints, substantial: int) ->
 
 def _repeated_items(survey: Survey, chars: Ints) -> Ints:
     """The like siblings that hold the most, not counting the largest: two columns are no run of items."""
-    units, paths = survey.units, survey.paths
+    units, paths, runs = survey.units, survey.paths, survey.runs
     worth = units.below(chars * (survey.chances + _BENEFIT_OF_DOUBT) * ~survey.in_furniture)
-    worth *= ~np.isin(units.tags, _NO_ITEM_TAGS)
-    _, runs = np.unique(units.parents * (len(paths) + 1) + paths, return_inverse=True)
+    worth *= np.array([tag not in _NO_ITEM_TAGS for tag in units.tags])
     largest = np.zeros(len(paths))
     np.maximum.at(largest, runs, worth)
     spread = np.bincount(runs, worth, len(paths)) - largest

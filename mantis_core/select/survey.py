@@ -9,7 +9,7 @@ from mantis_core.select.furniture import find_furniture
 from mantis_core.select.model.scoring import Scores, chance_of
 from mantis_core.select.model.units import Floats, Ints, Mask, Units
 
-_PULL_OF_KIND = 0.4
+_PULL_OF_KIND = 0.25
 """How far a unit's score moves towards that of its kind, so that like parts of a page share one fate."""
 
 
@@ -18,6 +18,8 @@ class Survey:
     layout: Layout
     units: Units
     paths: Ints
+    runs: Ints
+    """One number for each set of siblings with the same path."""
     logits: Floats
     chances: Floats
     page_types: dict[str, float]
@@ -46,6 +48,7 @@ def survey_of(layout: Layout, scores: Scores) -> Survey:
         layout,
         units,
         paths,
+        scores.runs,
         logits,
         chance_of(logits),
         scores.page_types,

@@ -41,7 +41,7 @@ class PageController(QObject):
     message = Signal(object)
 
     def __init__(
-        self, view: QWebEngineView, private: bool = False, storage: Path | None = None, parent: QObject | None = None
+        self, view: QWebEngineView, storage: Path, private: bool = False, parent: QObject | None = None
     ) -> None:
         super().__init__(parent)
         self.options = CaptureOptions()

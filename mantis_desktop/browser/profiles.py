@@ -5,7 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QStandardPaths
+from PySide6.QtCore import QLockFile
 from PySide6.QtWebEngineCore import QWebEngineProfile, QWebEngineProfileBuilder, QWebEngineSettings
 
 _Setting = QWebEngineSettings.WebAttribute
@@ -31,9 +31,8 @@ def _configured(profile: QWebEngineProfile) -> QWebEngineProfile:
 class ProfileStore:
     """The folder that keeps sign-ins from one run to the next. One window at a time can use it."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        data = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-        self.folder = folder or Path(data, "mantis", "browser")
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self._lock = QLockFile(str(self.folder / "lock"))
         self._lock.setStaleLockTime(0)
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths, QUrl
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtWebEngineCore import QWebEngineUrlRequestInfo, QWebEngineUrlRequestInterceptor
 
 from mantis_desktop.browser.urls import resource_of
+from mantis_desktop.files import config_dir
 
 _Type = QWebEngineUrlRequestInfo.ResourceType
 
@@ -30,8 +31,7 @@ _MAY_BRING_TEXT = {
 
 
 def user_ad_hosts_path() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation)
-    return Path(folder, "mantis", "ad-hosts.txt")
+    return config_dir() / "ad-hosts.txt"
 
 
 def read_ad_hosts() -> frozenset[str]:

@@ -5,7 +5,7 @@ import socket
 import pytest
 from browser_pages import PROSE, page, words
 
-from mantis_desktop.browser.guard import is_public_address
+from mantis_desktop.browser.guard import GuardProxy, is_public_address
 from mantis_desktop.browser.headless import HeadlessBrowser
 
 PRIVATE = """127.0.0.1 127.255.0.9 0.0.0.0 0.1.2.3 10.0.0.1 172.16.0.1 172.31.255.255 192.168.1.1 169.254.1.1 100.64.0.1
@@ -46,6 +46,21 @@ def test_a_redirect_to_one_is_refused(guarded, site, other_site, tmp_path):
     assert other_site.connections == 0
 
 
+def test_a_name_is_resolved_once_and_the_checked_address_is_used(site, other_site, monkeypatch):
+    """Asked a second time, this name would lead to the private server."""
+    resolve, answers = socket.getaddrinfo, [site.port, other_site.port]
+
+    def rebinding(host, port, *more, **options):
+        return resolve("127.0.0.1", answers.pop(0) if host == "rebinding.test" else port, *more, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", rebinding)
+    with GuardProxy([("127.0.0.1", site.port)]) as proxy:
+        with proxy.connect("rebinding.test", site.port) as connection:
+            assert connection.getpeername() == ("127.0.0.1", site.port)
+        proxy.shutdown()
+    assert answers == [other_site.port]
+
+
 @pytest.mark.parametrize("is_guarded", [True, False])
 def test_a_page_reaches_one_only_without_the_guard(guarded, browser, site, other_site, is_guarded):
     private = other_site.page("<p>Private</p>")
@@ -56,9 +71,15 @@ def test_a_page_reaches_one_only_without_the_guard(guarded, browser, site, other
             fetch('{private}'); navigator.sendBeacon('{private}'); new WebSocket('{private.replace("http", "ws")}');
             new Worker(URL.createObjectURL(new Blob(["fetch('{private}')"])));
             const peer = new RTCPeerConnection({{iceServers: [{{urls: 'stun:127.0.0.1:{udp.getsockname()[1]}'}}]}});
+            new WebTransport('https://127.0.0.1:{udp.getsockname()[1]}/');
+            const relay = {{urls: 'turn:127.0.0.1:{other_site.port}?transport=tcp', username: 'a', credential: 'a'}};
+            const relayed = new RTCPeerConnection({{iceServers: [relay]}});
+            relayed.createDataChannel('a'); relayed.setLocalDescription();
             peer.createDataChannel('a'); peer.setLocalDescription(); setTimeout(() => {{}}, 1000);
         """
-        body = f'{PROSE}<link rel=preconnect href="{private}"><img src="{private}"><iframe src="{private}"></iframe>'
+        body = (
+            f'{PROSE * 2}<link rel=preconnect href="{private}"><img src="{private}"><iframe src="{private}"></iframe>'
+        )
         text = words((guarded if is_guarded else browser).capture(site.page(page(body, script))).result())
         try:
             got_udp = bool(udp.recv(100))

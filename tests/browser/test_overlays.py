@@ -28,6 +28,11 @@ SWEPT = {
         f'<div style="{BAR}">Rydym yn defnyddio cwcis i wella eich profiad yma. Marker<button>Derbyn</button></div>',
     ),
     "card in a corner": ("cookie_banner", f'<aside style="{CORNER}"><h2>Your choice</h2><p>{ASK}</p>{CHOICE}</aside>'),
+    "buttons that are plain boxes": (
+        "cookie_banner",
+        f'<div style="{BAR}"><div>더 나은 서비스를 위해 방문 기록을 저장합니다 Marker</div><div>확인</div></div>',
+    ),
+    "with a title of its own": ("cookie_banner", f'<div style="{BAR}"><h1>Cookies</h1><p>{ASK}</p>{CHOICE}</div>'),
     "sticky bar": ("cookie_banner", f'<div style="position:sticky;bottom:0"><p>{ASK}</p>{CHOICE}</div>'),
     "banner in the flow": ("cookie_banner", f'<div class="site-cookie-banner"><p>{ASK}</p>{CHOICE}</div>'),
     "wall": (
@@ -54,6 +59,12 @@ SWEPT = {
         "popup",
         f'<div style="{BAR}">Download our app for the best of the harbour. Marker<button>×</button></div>',
     ),
+    "placed absolutely": (
+        "popup",
+        '<div style="position:absolute;top:200px;left:30%;width:40%;height:300px">Marker<button>No</button></div>',
+    ),
+    "chat bubble": ("chat", f'<div style="{CORNER}">Chat with us. Marker</div>'),
+    "tall chat": ("chat", f'<div style="{CORNER};height:700px"><p>Support. Marker</p><input></div>'),
     "named chat": ("chat", f'<div id="live-chat" style="{CORNER}">Hello! How can we help? Marker</div>'),
     "nameless chat": ("chat", f'<div style="{CORNER}"><p>Hej! Marker</p><textarea></textarea></div>'),
     "chat in a frame": ("chat", f'<iframe style="{CORNER}" srcdoc="<p>Any questions? Marker</p>"></iframe>'),
@@ -85,6 +96,11 @@ KEPT = {
     "pinned app under a banner": f'<div style="{SCREEN}">{PROSE}Marker<button>Next</button></div>'
     f'<div style="{BAR}">We use cookies on this site to measure visits and improve it.{CHOICE}</div>',
     "fixed side panel": f'{ARTICLE}<div style="position:fixed;right:0;top:0;bottom:0;width:300px">Marker{CHOICE}</div>',
+    "absolute columns": f'<div style="position:absolute;left:0;width:25%">{PROSE}</div>'
+    f'<div style="position:absolute;left:30%;width:40%;top:200px;height:300px">Marker{CHOICE}</div>',
+    "filters beside the page": f'{ARTICLE}<div style="position:fixed;left:0;top:140px;bottom:0;width:240px">'
+    "Marker<input></div>",
+    "fixed caption": f'{ARTICLE}<div style="{BAR}"><p>Marker: the north channel is closed until Friday.</p></div>',
     "price box": f'{ARTICLE}<div style="position:fixed;right:40px;top:120px;width:260px">'
     "£40 Marker<button>Buy</button></div>",
     "post in a dialog": f'{ARTICLE}<div role=dialog style="{SCREEN}"><article>{PROSE}Marker</article>{CHOICE}</div>',

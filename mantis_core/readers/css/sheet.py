@@ -15,7 +15,7 @@ from mantis_core.readers.css.media import applies_on_desktop
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _RELEVANT = re.compile(
     r"display|visibility|opacity|clip|position|overflow|white-space|font-(?:weight|style|family)|font:"
-    r"|line-through|vertical-align|text-indent|flex-direction|user-select|text-align"
+    r"|line-through|vertical-align|text-indent|flex-direction|user-select|text-align|-\d{3}"
 )
 _NAME = re.compile(r"[.#]?(?:\\.|[\w-])+")
 _QUALIFIER = re.compile(r"\[[^\]]*\]|(?<!\\):[\w-]+(?:\((?:[^()]|\([^()]*\))*\))?")

@@ -40,14 +40,14 @@ class Context:
     """With `by_kind`: the range of units that have the same path of tags and classes."""
 
 
-def describe(units: Units, paths: Ints, topic: Topic, words: list[bytes]) -> tuple[Floats, Context]:
+def describe(units: Units, paths: Ints, runs: Ints, topic: Topic, words: list[bytes]) -> tuple[Floats, Context]:
     """`words` are those of the units' texts."""
     levels = units.levels
     is_title = _matches_title(units, levels, topic.title)
     columns = [
         *_text_measures(units, topic.summary),
         *_topic_measures(topic, words),
-        *_tree_measures(units, levels, paths),
+        *_tree_measures(units, levels, paths, runs),
         *_place_measures(units, levels, is_title),
     ]
     return np.array(columns, np.float32).T, _context(units, levels, paths)
@@ -61,6 +61,11 @@ def paths_of(layout: Layout, units: Units) -> Ints:
         key = (paths[parent], tag, names[box][:4] if tag == "div" else "")
         paths.append(numbers.setdefault(key, len(numbers) + 1))
     return np.array(paths)
+
+
+def runs_of(units: Units, paths: Ints) -> Ints:
+    """One number for each set of siblings with the same path."""
+    return np.unique(units.parents * (len(paths) + 1) + paths, return_inverse=True)[1]
 
 
 def _matches_title(units: Units, levels: Ints, title: str) -> Ints:
@@ -120,7 +125,7 @@ def _topic_measures(topic: Topic, words: list[bytes]) -> list[np.ndarray]:
     return [np.log1p(np.diff(np.cumsum(found == kind)[ends], prepend=0)) for kind in (2, 3)]
 
 
-def _tree_measures(units: Units, levels: Ints, paths: Ints) -> list[np.ndarray]:
+def _tree_measures(units: Units, levels: Ints, paths: Ints, runs: Ints) -> list[np.ndarray]:
     chars, parents, count = units.chars, units.parents, len(levels)
     plain = np.maximum(chars - units.link_chars, 0)
     prose = plain * (plain >= _PROSE_CHARS)
@@ -129,7 +134,6 @@ def _tree_measures(units: Units, levels: Ints, paths: Ints) -> list[np.ndarray]:
     page_chars, page_prose = all_chars[0] + 1, all_prose[0] + 1
     direct_prose = np.bincount(parents, prose, count)
     kind_count, kind_chars = np.bincount(paths)[paths], np.bincount(paths, plain)[paths]
-    like_siblings = np.unique(parents * (count + 1) + paths, return_inverse=True, return_counts=True)
     containers = [
         np.log1p(all_chars) / 5,
         links / (all_chars + 1),
@@ -146,7 +150,7 @@ def _tree_measures(units: Units, levels: Ints, paths: Ints) -> list[np.ndarray]:
         np.log1p(headings) / 2,
         all_chars / (all_chars[parents] + 1),
         np.log1p(np.bincount(parents, minlength=count)) / 2,
-        np.log(like_siblings[2][like_siblings[1]]) / 2,
+        np.log(np.bincount(runs)[runs]) / 2,
         np.log(kind_count) / 3,
         np.sqrt(kind_chars / (kind_chars.max() + 1)),
         units.above(direct_prose == direct_prose.max()) > 0,

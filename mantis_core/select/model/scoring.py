@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mantis_core.layout import Layout
-from mantis_core.select.model.features import describe, paths_of
+from mantis_core.select.model.features import describe, paths_of, runs_of
 from mantis_core.select.model.network import PAGE_TYPES, Array, hidden_states
 from mantis_core.select.model.tokens import FIELDS, look_up, words_of
 from mantis_core.select.model.topic import Topic
@@ -21,6 +21,7 @@ _ROWS_PER_PRODUCT = 16
 class Scores:
     units: Units
     paths: Ints
+    runs: Ints
     logits: Floats
     """For each unit, the log-odds that its own text is content."""
     page_types: dict[str, float]
@@ -61,8 +62,9 @@ def chance_of(logits: Array) -> Array:
 def score(layout: Layout, topic: Topic, model: Model) -> Scores:
     units, weights, ops = units_of(layout), model.weights, _NumpyArrays()
     words, paths = words_of(layout, units, topic), paths_of(layout, units)
-    measures, context = describe(units, paths, topic, words[FIELDS.index("text")])
-    inputs = [measures]
+    runs = runs_of(units, paths)
+    measures, context = describe(units, paths, runs, topic, words[FIELDS.index("text")])
+    inputs: list[Array] = [measures]
     for field, found, vocabulary in zip(FIELDS, words, model.vocabularies, strict=True):
         numbers, starts = look_up(found, vocabulary)
         counts = np.diff(starts, append=len(numbers))
@@ -76,4 +78,4 @@ def score(layout: Layout, topic: Topic, model: Model) -> Scores:
     type_logits = (outputs[:, 1:] * context.weights[:, None]).sum(0) / context.weights.sum()
     odds = np.exp(type_logits - type_logits.max())
     logits = outputs[:, 0]
-    return Scores(units, paths, logits, dict(zip(PAGE_TYPES, (odds / odds.sum()).tolist(), strict=True)))
+    return Scores(units, paths, runs, logits, dict(zip(PAGE_TYPES, (odds / odds.sum()).tolist(), strict=True)))

@@ -76,14 +76,14 @@ def units_of(layout: Layout) -> Units:
     units_before = np.concatenate(((0,), np.cumsum(is_inner)))
     outermost = np.concatenate(((0,), boxes[:-1] + 1))
     listed = boxes.tolist()
-    tags = [layout.tags[box] for box in listed]
+    levels = np.fromiter(map(_HEADING_LEVELS.get, layout.tags, repeat(0)), np.intp, count)
     return Units(
         boxes,
         units_before[:-1],
         units_before[np.maximum(parents[outermost], 0)],
         units_before[ends[boxes]],
-        tags,
-        np.fromiter(map(_HEADING_LEVELS.get, tags, repeat(0)), np.intp, len(tags)),
+        [layout.tags[box] for box in listed],
+        np.maximum.reduceat(levels, outermost),
         [layout.texts[box] for box in listed],
         (chars[boxes] * density).astype(np.intp),
         (link_chars[boxes] * density).astype(np.intp),
