@@ -29,13 +29,13 @@ _WRITTEN = re.compile(
     r"(?P<y1>\d{4})\s?[-/.年년]\s?(?P<m1>\d\d?)\s?[-/.月월]\s?(?P<d1>\d\d?)"
     r"|(?P<d2>\d\d?)(?:st|nd|rd|th|er|º)?[.\s-]{0,2}(?:de |of )?"
     r"(?P<m2>[^\W\d]{3,12})[.,\s-]{1,3}(?:del? )?(?P<y2>\d{4})"
-    r"|\b(?P<m3>[^\W\d]{3,12})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?(?: ?, ?| )(?P<y3>\d{4})"
+    r"|\b(?P<m3>[^\W\d]{3,12})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?(?: ?, ?| (?:[\d:]{8} [A-Z]{1,5} )?)(?P<y3>\d{4})"
     r"|(?P<d4>\d\d?)\. ?(?P<m4>\d\d?)\. ?(?P<y4>\d{4})"
     r"|(?P<d5>\d\d)\.(?P<m5>\d\d)\.(?P<y5>\d\d)(?!\.\d)"
     r"|(?P<d6>\d\d?)[/-](?P<m6>\d\d?)[/-](?P<y6>\d{4})"
     r")(?!\d)"
 )
-_IN_PATH = re.compile(r"[/_-](\d{4})[/-](\d\d)[/-](\d\d)(?!\d)")
+_IN_PATH = re.compile(r"[/_-](\d{4})[/-](\d\d?)[/-](\d\d|\d(?=/))(?!\d)")
 
 
 def parse_date(text: str, language: str | None = None) -> str | None:

@@ -22,7 +22,8 @@ _PUBLISHED_TAGS = (
     *("citation_date", "dc.date.issued", "dcterms.issued", "parsely-pub-date", "sailthru.date", "pubdate"),
     *("publishdate", "publish-date", "publish_date", "publication_date", "published_time", "article:published"),
 )
-_WEAKER_PUBLISHED_TAGS = ("datepublished", "date", "dc.date", "dcterms.date", "dc.date.created", "dcterms.created")
+_VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "dc.date.created", "dcterms.created")
+"""Content systems often put the file's date in these, so a date beside the headline overrules them."""
 _MODIFIED_TAGS = ("article:modified_time", "og:updated_time", "dcterms.modified", "dc.date.modified", "datemodified")
 
 _PUBLICATION_TAG = re.compile(
@@ -31,6 +32,8 @@ _PUBLICATION_TAG = re.compile(
 _DATE_NAME = re.compile(r"(?<!up)(?<!vali)(?<!candi)date|datum|publish|posted|time(?!line)|meta|byline|created")
 _CHANGE = re.compile(r"updated?|modifi|edited|revised|aktualisiert|geändert|mis à jour|actualiza|aggiorna", re.I)
 _PUBLICATION = re.compile(r"publi|posted|veröffentlicht|erstellt|created", re.I)
+_OPENING_DATE = re.compile(r"\s*\d\d?\.\s?(?:\d\d?\.|\w{3,9} )\s?\d{4}(?=\s*[-–—:|/„“\"]\s?)")
+"""A press release begins with its date."""
 _DIGITS = re.compile(r"\d\d")
 _NAMED_AS_DATE = etree.XPath("descendant::*/@class[contains(., 'date') or contains(., 'meta')]")
 
@@ -45,12 +48,14 @@ def find_dates(declared: Declared, masthead: Masthead, url: str | None) -> tuple
     published = (
         first(declared.each(*_PUBLISHED_TAGS))
         or first(_linked(declared, "datePublished", "dateCreated"))
-        or first(declared.each(*_WEAKER_PUBLISHED_TAGS))
+        or first(declared.each("datepublished"))
     )
     modified = first(declared.each(*_MODIFIED_TAGS)) or first(_linked(declared, "dateModified"))
-    published = published or first(declared.each(*filter(_PUBLICATION_TAG.search, declared.meta)))
     if published:
         return published, modified
+    if vague := first(declared.each(*_VAGUE_TAGS, *filter(_PUBLICATION_TAG.search, declared.meta))):
+        day, changed = _sort_dates(_shown_dates(_datelines_among(masthead.closest_spots), masthead, language))
+        return day if day and day[:10] != vague[:10] else vague, modified or changed
     shown = _shown_dates(_near_datelines(masthead), masthead, language)
     day, changed = _sort_dates(shown)
     if day := day or date_in_path(url or ""):
@@ -96,6 +101,9 @@ def _near_datelines(masthead: Masthead) -> Iterator[tuple[_Element, str]]:
     """Short texts that may be the page's date, likeliest first."""
     yield from _datelines_among(masthead.closest_spots)
     yield from _datelines_among(masthead.spots[len(masthead.closest_spots) :])
+    for element, _ in masthead.closest_spots:
+        if opening := _OPENING_DATE.match(element.text or ""):
+            yield element, opening[0]
 
 
 def _far_datelines(masthead: Masthead) -> Iterator[tuple[_Element, str]]:

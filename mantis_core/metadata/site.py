@@ -8,6 +8,7 @@ from mantis_core.metadata.declared import Declared, strings, types_of
 TITLE_SEPARATOR = re.compile(r"(\s(?:[-–—·•»«›‹/~>*]|::?|--|//)\s|\s?[|｜]\s?)")
 _NOT_WORD = re.compile(r"\W+")
 _MIN_NAME_CHARS = 4
+_MAX_NAME_CHARS = 60
 
 
 class Site:
@@ -55,7 +56,8 @@ class Site:
 
 
 def _declared_name(declared: Declared) -> str | None:
-    if name := declared.first("og:site_name"):
+    # Some templates put the page's whole title here.
+    if (name := declared.first("og:site_name")) and (name != declared.title or len(name) <= _MAX_NAME_CHARS):
         return name
     sites = [thing for thing in declared.things if "WebSite" in types_of(thing)]
     names = (name for value in (*declared.linked("publisher"), *sites) for name in strings(value, "name"))

@@ -129,6 +129,8 @@ def test_a_person_is_preferred_to_the_site():
         ('<time class="updated">3 May 2024</time>', "2024-05-03", None),
         ('<div id="comments"><time datetime="2024-06-01">1 June</time></div>', None, None),
         ("<p>" + "The ferry first sailed on 3 May 1984 and has run ever since. " * 3 + "</p>", None, None),
+        ("<p>3.5.2024 – " + "Die Fähre fährt wieder, und zwar jeden Tag. " * 4 + "</p>", "2024-05-03", None),
+        ("<p>3.5.2024 ist der Tag, " + "an dem die Fähre wieder fahren soll. " * 4 + "</p>", None, None),
         ("<p>May 2024</p><p>3 days ago</p><p>Version 10.11.12.1</p>", None, None),
     ],
 )
@@ -137,8 +139,31 @@ def test_visible_dates(body, published, modified):
     assert (metadata.published_at, metadata.modified_at) == (published, modified)
 
 
+@pytest.mark.parametrize(
+    ("tag", "shown", "expected"),
+    [
+        ("date", "3 May 2024", "2024-05-03"),
+        ("date", "9 May 2024", "2024-05-09T08:00:00"),
+        ("date", "", "2024-05-09T08:00:00"),
+        ("article:published_time", "3 May 2024", "2024-05-09T08:00:00"),
+    ],
+)
+def test_the_date_by_the_headline_overrules_only_a_vague_tag(tag, shown, expected):
+    head = f'<meta name="{tag}" content="2024-05-09T08:00:00">'
+    assert read(head, f"<h1>Ferry returns</h1><time>{shown}</time>").published_at == expected
+
+
+def test_a_title_declared_as_the_sites_name_is_still_the_title():
+    title = "The ferry returns to the old pier after a winter of repairs to its hull"
+    head = f'<title>{title} - Harbour</title><meta property="og:site_name" content="{title} - Harbour">'
+    metadata = read(head, f"<h1>{title}</h1>")
+    assert (metadata.title, metadata.site_name) == (title, "Harbour")
+
+
 def test_only_a_whole_date_is_taken_from_the_address():
     assert read(url="https://harbour.example/2024/05/03/ferry").published_at == "2024-05-03"
+    assert read(url="https://harbour.example/2024/5/3/ferry").published_at == "2024-05-03"
+    assert read(url="https://harbour.example/2024/5/3-ferries").published_at is None
     assert read(url="https://harbour.example/2024/05/ferry").published_at is None
 
 
@@ -146,6 +171,7 @@ def test_only_a_whole_date_is_taken_from_the_address():
     ("text", "language", "expected"),
     [
         ("Fri, 03 May 2024 10:00:00 GMT", None, "2024-05-03"),
+        ("Fri May 03 15:28:56 CET 2024", None, "2024-05-03"),
         ("Sept. 3rd, 2024", None, "2024-09-03"),
         ("3. März 2024", "de", "2024-03-03"),
         ("3 de mayo de 2024", "es", "2024-05-03"),
