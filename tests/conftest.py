@@ -98,7 +98,9 @@ class Site(ThreadingHTTPServer):
 def qapp():
     from mantis_desktop.browser.application import start_application
 
-    return start_application()
+    application = start_application()
+    yield application
+    application.clipboard().clear()  # Qt would delete a test's QMimeData after Python has gone, and crash.
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""The examples in the manual's pages on the command line and agents, run against a loopback site."""
+"""The manual's examples of commands and scripts, run against a loopback site."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from command_line import page
 ROOT = Path(__file__).parents[2]
 EXAMPLES = {
     f"{name} {number}": example
-    for name in ("command-line.md", "agents.md")
+    for name in ("command-line.md", "agents.md", "capture.md", "fixtures.md")
     for number, example in enumerate(re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "docs" / name).read_text(), re.S))
 }
 PREAMBLE = """

@@ -89,6 +89,7 @@ def test_highlights_reach_shadow_roots_and_frames_and_change_nothing(user, site,
 
 
 def test_diagnostics_list_the_page_and_lead_to_it(user):
+    user.session.set_option("strategy", "page")
     user.paste(
         user.story.replace("<h2>", "<img src='/chart.png' alt='A chart' width=400 height=90><h2>"),
         url="https://example.com/a",

@@ -1,8 +1,11 @@
+"""The command and the window on a real X display, with other programs at the clipboard and the keyboard."""
+
 import os
 import subprocess
+import time
 
 import pytest
-from command_line import run, wait_until
+from command_line import leaves_no_process, run, start, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +27,34 @@ def copy_html(desktop, html):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     subprocess.run(command, input=html.encode(), env=os.environ | desktop, check=True, **quiet)
     wait_until(lambda: paste(desktop, "text/html") == html)
+
+
+def xdotool(desktop, *arguments):
+    return subprocess.run(["xdotool", *arguments], env=os.environ | desktop, capture_output=True, text=True).stdout
+
+
+def press_until(desktop, keys, condition):
+    """A window misses the keys that come before it has taken the focus."""
+    for _ in range(60):
+        xdotool(desktop, "search", "--onlyvisible", "--name", "Mantis", "windowfocus", "key", "--window", "0", keys)
+        time.sleep(0.5)
+        if condition():
+            return
+    pytest.fail(f"{keys} had no effect")
+
+
+def test_the_window_converts_a_paste_and_quits_leaving_no_process(desktop, tmp_path):
+    copy_html(desktop, "<h2>Fares</h2><p>Adults pay <b>€5</b></p>")
+    with start(env=desktop | {"MANTIS_HOME": str(tmp_path)}, stderr=subprocess.DEVNULL) as window:
+        try:
+            press_until(desktop, "ctrl+v", lambda: xdotool(desktop, "search", "--name", "Fares"))
+            press_until(desktop, "ctrl+shift+c", lambda: "UTF8_STRING" in paste(desktop, "TARGETS"))
+            assert paste(desktop, "UTF8_STRING").strip() == "## Fares\n\nAdults pay **€5**"
+            with leaves_no_process(window):
+                xdotool(desktop, "key", "ctrl+q")
+                assert window.wait(30) == 0
+        finally:
+            window.kill()
 
 
 def test_rich_text_is_replaced_by_markdown_that_outlives_the_command(desktop):
