@@ -40,6 +40,11 @@ class Tally:
         self._has_kept_child = np.bincount(units.parents, own, len(own)) + own > 0
         self._kept_before = np.cumsum(own) - own
 
+    def has_kept_paragraphs(self) -> Mask:
+        units = self.survey.units
+        kept_paragraphs = self.keeps & (np.array(units.tags) == "p")
+        return np.bincount(units.parents, kept_paragraphs, len(self.keeps)) > 1
+
     def is_foreign(self, unit: int) -> bool:
         return self._starts_furniture(unit) or bool(_FOREIGN.search(self.survey.names(unit).lower()))
 

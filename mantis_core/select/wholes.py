@@ -15,6 +15,7 @@ _LISTS = frozenset(("ul", "ol", "dl"))
 _WHOLES = _LISTS | {"pre", "table", "figure", "blockquote"}
 _MAX_UNITS_PER_ITEM = 2
 _MIN_SENTENCE_CHARS = 60
+_MAX_CAPTION_CHARS = 200
 _SENTENCE_ENDS = tuple('.!?:”"。')
 _CERTAIN, _HOPELESS = 2.0, -3.0
 """In log-odds."""
@@ -25,6 +26,7 @@ def made_whole(keeps: Mask, survey: Survey, is_running_text: bool) -> Mask:
     tally.keep(_gaps(tally, is_running_text))
     tally.keep(_wholes(tally))
     tally.keep(_pictures(tally))
+    tally.keeps |= _loose_parts(tally)
     _keep_headings(tally.keeps, survey)
     _drop_empty_headings(tally.keeps, survey, is_running_text)
     return tally.keeps
@@ -104,7 +106,8 @@ def _pictures(tally: Tally) -> list[int]:
     """No label speaks of pictures, so they go by their place alone, and take their captions along."""
     survey, units = tally.survey, tally.survey.units
     found = []
-    for unit in np.flatnonzero((units.images > 0) & ~tally.keeps & (units.chars == 0)).tolist():
+    is_picture = (units.images > 0) & (units.link_chars == 0) & (units.chars <= _MAX_CAPTION_CHARS)
+    for unit in np.flatnonzero(is_picture & ~tally.keeps & (tally.kept == 0)).tolist():
         frame = tally.part_of_content(unit, is_substantial=False)
         if frame is not None:
             if units.ends[unit] == unit + 1:
@@ -113,6 +116,15 @@ def _pictures(tally: Tally) -> list[int]:
                 tally.keeps[unit] = True
             found += [inner for inner in range(frame, units.ends[frame]) if "caption" in survey.names(inner).lower()]
     return found
+
+
+def _loose_parts(tally: Tally) -> Mask:
+    """Containers of kept blocks, where a picture or a sentence stands bare between those blocks."""
+    survey, units = tally.survey, tally.survey.units
+    is_bare_picture = (units.images > 0) & (units.chars <= _MAX_CAPTION_CHARS)
+    is_bare_text = survey.plain_chars >= np.maximum(_MIN_SENTENCE_CHARS, units.link_chars)
+    holds_content = (tally.kept > MOSTLY * (tally.chars - units.chars)) | tally.has_kept_paragraphs()
+    return holds_content & (is_bare_picture | is_bare_text)
 
 
 def _keep_headings(keeps: Mask, survey: Survey) -> None:

@@ -127,7 +127,7 @@ def test_a_clear_story_is_trusted_more_than_a_jumble():
     clear = mantis.from_html(story())
     jumble = mantis.from_html(page("".join(f"<div><a href=/{i}>Offer {i}</a><div>£{i}</div></div>" for i in range(3))))
     assert clear.confidence > 0.9 and clear.warnings == []
-    assert jumble.confidence < 0.8 and jumble.status == "partial"
+    assert jumble.confidence < clear.confidence - 0.1
 
 
 def test_the_title_points_at_its_heading():

@@ -34,6 +34,10 @@ INSERTS = {
         "![Pier](https://gazette.example/pier.jpg)\n\n*OUT The deck in May*",
     ),
     "picture": ('<div><div><img src="/deck.jpg" alt="Deck"></div></div>', "![Deck](https://gazette.example/deck.jpg)"),
+    "bare picture": ('<img src="/deck.jpg" alt="Deck">', "![Deck](https://gazette.example/deck.jpg)"),
+    "bare linked picture": ('<a href="/big.jpg"><img src="/deck.jpg" alt="Deck"></a>', "[![Deck]("),
+    "picture with a loose credit": ('<div class="x"><img src="/deck.jpg" alt="Deck">OUT Photo</div>', "![Deck]("),
+    "bare sentence": ("OUT The vote was put off for a month, since two of the members were away.", "OUT The vote"),
     "picture with a caption": (
         '<div class="wp-caption"><div><img src="/deck.jpg" alt="Deck"></div>'
         '<p class="wp-caption-text">OUT At dusk</p></div>',
@@ -75,7 +79,7 @@ def test_a_part_of_the_text_survives_a_bad_score(name, model_rejects_marked_text
     assert expected.replace("*", "") in markdown(story(html)).replace("*", "")
 
 
-@pytest.mark.parametrize("name", ["code", "table", "figure", "picture"])
+@pytest.mark.parametrize("name", ["code", "table", "figure", "picture", "bare picture"])
 def test_an_exhibit_at_the_very_end_survives(name, model_rejects_marked_text):
     html, expected = INSERTS[name]
     page = story().replace("</div></article>", f"{html}</div></article>")

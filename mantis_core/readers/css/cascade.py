@@ -1,5 +1,6 @@
 """Looks for a page that no browser has rendered: tag defaults, utility classes, `<style>` rules, inline styles."""
 
+import re
 from collections.abc import Sequence
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from mantis_core.readers.css.sheet import Compound, Rule, Sheet, bits_of
 from mantis_core.readers.css.utilities import utility_changes
 
 _OWN_STYLE = frozenset(("style", "hidden", "id", "popover", "face"))
+_SETS_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*(?:block|flex|grid|inline)")
 
 
 class _Candidates(NamedTuple):
@@ -119,7 +121,8 @@ def _apply(candidates: _Candidates, rules: list[Rule], inline: Change | None = N
 
 def _is_closed(element: Element, tag: str, attributes: Sequence[str]) -> bool:
     if "hidden" in attributes:
-        return element.get("hidden", "").lower() != "until-found"
+        is_overruled = _SETS_DISPLAY.search(element.get("style", ""))
+        return element.get("hidden", "").lower() != "until-found" and not is_overruled
     return "popover" in attributes or (tag == "dialog" and "open" not in attributes)
 
 

@@ -13,6 +13,11 @@ _MONOSPACE_FAMILY = re.compile(r"mono(?!type|ton)|courier|consol|menlo|monaco|\b
 _CLEAR_COLOUR = re.compile(r"transparent|(?:rgba|hsla)\([^)]*,\s*0(?:\.0+)?\s*\)|\w+\([^)]*/\s*0%?\s*\)|#\w{6}00")
 _EMPTY_CLIP = re.compile(r"rect\((?:\s*[01](?:px)?\s*,?){4}\)|inset\((?:50|100)%|circle\(0(?:px|%)?[ )]")
 _NO_SCALE = re.compile(r"scale[xy]?\(0[,)]|matrix\(0, 0, 0, 0,")
+_RIGHT = ("right", "end")
+_SMALL_FONT = re.compile(r"font-size:\s*(?:smaller|0?\.[4-8]\d*em|[4-8]\d(?:\.\d+)?%|[5-9](?:\.\d+)?pt)")
+_SHIFT = re.compile(r"(?<![\w-])(vertical-align|top|bottom):\s*(-?[\d.]+[a-z%]+)")
+_MIN_SHIFT_PIXELS = 2.5
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _DISPLAYS = {
     "none": L.NOT_DISPLAYED,
     "inline": 0,
@@ -103,7 +108,7 @@ _PROPERTIES: dict[str, tuple[int, Callable[[str], int]]] = {
     "font-size": (L.ZERO_FONT | L.SIZED_FONT, _font_size),
     "color": (L.CLEAR_INK | L.INKED, lambda value: L.CLEAR_INK if _CLEAR_COLOUR.fullmatch(value) else L.INKED),
     "vertical-align": _one_of(L.SUPERSCRIPT | L.SUBSCRIPT, {"super": L.SUPERSCRIPT, "sub": L.SUBSCRIPT}),
-    "text-align": (L.CENTER | L.RIGHT, lambda value: L.CENTER * ("center" in value) | L.RIGHT * ("right" in value)),
+    "text-align": (L.CENTER | L.RIGHT, lambda value: L.CENTER * ("center" in value) | L.RIGHT * value.endswith(_RIGHT)),
     "text-indent": _when(L.FAR_INDENT, lambda value: _at_most(value, -FAR_AWAY_PIXELS)),
     "mso-hide": _when(L.CLIPPED, lambda value: value == "all"),
     "content-visibility": _when(L.CLIPPED, lambda value: value == "hidden"),
@@ -130,7 +135,8 @@ _SHARED_BITS = L.CLIPPED | L.FAR_OFFSET | L.NO_HEIGHT | L.NO_WIDTH | L.PADDED
 def read_declarations(text: str) -> tuple[Change, Change]:
     """The normal and the `!important` changes that a declaration block makes."""
     masks, values = [0, 0], [0, 0]
-    for declaration in text.lower().split(";"):
+    text = without_comments(text.lower())
+    for declaration in text.split(";"):
         name, _, value = declaration.partition(":")
         known = _PROPERTIES.get(name.strip())
         if known is None:
@@ -141,4 +147,18 @@ def read_declarations(text: str) -> tuple[Change, Change]:
             mask, level = known[0], bool(bang)
             masks[level] |= mask
             values[level] = values[level] & (~mask | _SHARED_BITS) | known[1](value)
-    return Change(masks[0], values[0]), Change(masks[1], values[1])
+    shift = shift_of_small_text(text)
+    return Change(masks[0] | shift, values[0] | shift), Change(masks[1], values[1])
+
+
+def without_comments(css: str) -> str:
+    return _COMMENT.sub("", css) if "/*" in css else css
+
+
+def shift_of_small_text(declarations: str) -> int:
+    """Small text that is moved up or down by a length is a superscript or a subscript too."""
+    found = _SMALL_FONT.search(declarations) and _SHIFT.search(declarations)
+    if not found or (found[1] != "vertical-align" and "relative" not in declarations):
+        return 0
+    rise = (pixels(found[2]) or 0) * (-1 if found[1] == "top" else 1)
+    return L.SUPERSCRIPT if rise >= _MIN_SHIFT_PIXELS else L.SUBSCRIPT if rise <= -_MIN_SHIFT_PIXELS else 0

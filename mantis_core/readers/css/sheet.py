@@ -9,10 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mantis_core import look as L
-from mantis_core.readers.css.declarations import Change, read_declarations
+from mantis_core.readers.css.declarations import Change, read_declarations, without_comments
 from mantis_core.readers.css.media import applies_on_desktop
 
-_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _RELEVANT = re.compile(
     r"display|visibility|opacity|clip|position|overflow|white-space|font-(?:weight|style|family)|font:"
     r"|line-through|vertical-align|text-indent|flex-direction|user-select|text-align|-\d{3}"
@@ -127,11 +126,9 @@ def _compounds(selector: str) -> list[Compound]:
 
 def _desktop_rules(text: str) -> Iterator[tuple[str, str]]:
     """The selector list and body of each rule that applies on a desktop screen and says something of use."""
-    if "/*" in text:
-        text = _COMMENT.sub("", text)
     groups: list[bool] = []
     applies = True
-    for chunk in text.replace("<!--", "").split("}"):
+    for chunk in without_comments(text).replace("<!--", "").split("}"):
         selectors, brace, body = chunk.rpartition("{")
         if not brace:
             if groups:
