@@ -13,6 +13,9 @@ _FAR_PIXELS = 4000
 _NEIGHBOUR_PIXELS = 300
 _SMALLEST_SCREEN = 320
 _LEAST_SCALE = 0.05
+_SMALLEST_FRAME = 8
+"""A frame of no size still has its border."""
+_CROPPING_CONTAINMENT = frozenset(("paint", "content", "strict"))
 _NUMBER = re.compile(r"-?[\d.]+(?:e-?\d+)?")
 _OFF_SCREEN = L.FAR_INDENT
 
@@ -26,6 +29,8 @@ def unseen_places(rendering: Rendering) -> Iterator[tuple[Element, int]]:
         position, parent = styles[element].get("position"), element.getparent()
         if parent is None or element.tag == "body":
             continue
+        if element.tag == "iframe" and min(rect[2:]) < _SMALLEST_FRAME:
+            rect = (rect[0], rect[1], rect[2] if rect[2] >= _SMALLEST_FRAME else 0, 0)
         is_sized = has_area(rect)
         if parent in squeezed:  # Should it turn out to be waiting for a script, the sizes in it mean nothing.
             squeezed.add(element)
@@ -96,6 +101,8 @@ def _out_of_reach(element: Element, parent: Element, rendering: Rendering) -> in
 
 
 def _overflows(style: Style) -> tuple[str, str]:
+    if not _CROPPING_CONTAINMENT.isdisjoint(style.get("contain", "").split()):
+        return "hidden", "hidden"
     across, _, down = style.get("overflow", "visible").replace("clip", "hidden").partition(" ")
     return across, down or across
 
@@ -105,7 +112,7 @@ def _without_size(element: Element, rect: Rect, rendering: Rendering) -> Iterato
     size = L.NO_WIDTH * (rect[2] <= 1) | L.NO_HEIGHT * (rect[3] <= 1)
     across, down = _overflows(style)
     crops = (rect[2] <= 1 and across != "visible") or (rect[3] <= 1 and down != "visible")
-    if element.tag == "iframe" or _is_scaled_away(style):
+    if element.tag in ("iframe", "svg") or _is_scaled_away(style):
         yield element, size | L.CROPS
     elif not crops:
         yield element, size
@@ -116,10 +123,10 @@ def _without_size(element: Element, rect: Rect, rendering: Rendering) -> Iterato
 
 
 def _is_scaled_away(style: Style) -> bool:
-    scales = [abs(float(number)) for number in _NUMBER.findall(style.get("scale", ""))]
-    if (transform := style.get("transform", "")).startswith("matrix("):
-        a, b, c, d = map(float, _NUMBER.findall(transform)[:4])
-        scales += [math.hypot(a, b), math.hypot(c, d)]
+    scales = [abs(float(number)) for number in _NUMBER.findall(f"{style.get('scale')} {style.get('zoom')}")]
+    if matrix := [float(number) for number in _NUMBER.findall(style.get("transform", "").partition("(")[2])]:
+        second_column = 2 if len(matrix) == 6 else 4
+        scales += [math.hypot(*matrix[:2]), math.hypot(*matrix[second_column : second_column + 2])]
     return min(scales, default=1) < _LEAST_SCALE
 
 

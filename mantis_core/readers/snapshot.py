@@ -35,6 +35,7 @@ _READS_AS_MARKDOWN = re.compile(
 )
 _FILTERED_AWAY = re.compile(r"opacity\(0(?:\.0[0-2]\d*)?\)")
 _FAINT_INK = re.compile(r"rgba\(.*, 0\.0[0-2]\d*\)")
+_WHOLE_WIDTH = re.compile(r"\d{3,}%|\d{4,}px")
 # Each pair is an inherited bit and the bit that says a child has returned to the initial value.
 _INHERITED = (
     (L.BOLD, L.NOT_BOLD),
@@ -212,9 +213,15 @@ def _computed_look(declarations: str, style: Style) -> int:
         look = look & ~L.INKED | L.CLEAR_INK
     if "text-shadow" in style or "-webkit-text-stroke-width" in style:
         look = look & ~L.CLEAR_INK | L.INKED
-    if _is_empty_shape(style.get("clip-path", "")):
+    if _is_empty_shape(style.get("clip-path", "")) or _is_indented_out(style):
         look |= L.CLIPPED
     return look | L.ANIMATED if "transition-duration" in style or "animation-name" in style else look
+
+
+def _is_indented_out(style: Style) -> bool:
+    """Its one line starts past the edge of a box that crops it."""
+    is_cropped_line = style.get("white-space") == "nowrap" and style.get("overflow") in ("hidden", "clip")
+    return is_cropped_line and bool(_WHOLE_WIDTH.fullmatch(style.get("text-indent", "")))
 
 
 def _is_empty_shape(clip_path: str) -> bool:

@@ -63,6 +63,9 @@ class LivePage(Page):
         self.requests = RequestFilter(self)
         self._has_arrived = False
         self._asked_for = ""
+        self._new_addresses: set[str] = set()
+        """Those asked for since the user's request, bar the one that was showing then."""
+        self._old_address = ""
         self._dialog_times = deque[float](maxlen=DIALOGS_OF_A_LOOP)
         self.setUrlRequestInterceptor(self.requests)
         self.bridge.document_ready.connect(self._on_document_ready)
@@ -100,6 +103,7 @@ class LivePage(Page):
     def _expect_navigation(self, url: QUrl) -> None:
         """The user asked for `url`, so the document now showing won't do in its place."""
         self.destination, self.failure, self._has_arrived = url, None, False
+        self._new_addresses, self._old_address = set(), resource_of(self.mainFrame().url())
 
     async def is_responsive(self, seconds: float) -> bool:
         return self.renderProcessPid() == 0 or await evaluate(self.mainFrame(), "true", seconds) is not None
@@ -125,6 +129,7 @@ class LivePage(Page):
             return False
         self.destination, self.failure, self.http_status = url, None, 0
         self._asked_for, self.is_error_page = url.toString(), False
+        self._new_addresses |= {resource_of(url)} - {self._old_address}
         self.response_headers = None
         self.navigation_started.emit()
         return True
@@ -163,7 +168,8 @@ class LivePage(Page):
 
     def _go_nowhere(self, error: CaptureError) -> None:
         """The navigation left the document in place, which is fine if that document started it."""
-        if self._has_arrived:
+        # A document can start one before its bridge has reported it.
+        if self._has_arrived or resource_of(self.mainFrame().url()) in self._new_addresses:
             self._arrive()
             self.notice.emit(str(error))
         else:

@@ -31,7 +31,7 @@ class Reading:
     busy: bool
     busy_at_top: bool
     empty_mount: bool
-    """The box that is meant for the content has nothing in it, or little but a spinner."""
+    """The box that is meant for the content has nothing in it but a title, or little but a spinner."""
     parsed: bool
     loaded: bool
     received: bool
@@ -69,6 +69,7 @@ async def read_page(page: LivePage) -> Reading:
     page.requests.finish(url for frame in (main, *others) for url in frame["finished"])
     frames = [main, *(frame for frame in others if frame["area"] >= LEAST_FRAME_AREA)]
     timers = [(timer["inSeconds"], timer["polls"]) for frame in frames for timer in frame["timers"] or ()]
+    is_only_titled = main["furniture"] > 0 and 0 < main["content"] < ENOUGH_CHARACTERS and not main["substance"]
     refresh = _REFRESH.match(main["refresh"] or (page.response_headers or {}).get("refresh", ""))
     return Reading(
         text=sum(frame["text"] for frame in frames),
@@ -76,7 +77,7 @@ async def read_page(page: LivePage) -> Reading:
         links=sum(frame["links"] for frame in frames),
         busy=any(frame["busy"] for frame in frames),
         busy_at_top=main["busyTop"],
-        empty_mount=main["emptyMount"] or (main["busyMain"] and main["inMain"] < ENOUGH_CHARACTERS),
+        empty_mount=main["emptyMount"] or is_only_titled or (main["busyMain"] and main["inMain"] < ENOUGH_CHARACTERS),
         parsed=main["parsed"],
         loaded=main["loaded"],
         received=main["received"],

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl
+from PySide6.QtCore import QByteArray, QObject, QUrl
 from PySide6.QtWebEngineCore import QWebEngineUrlRequestInfo, QWebEngineUrlRequestInterceptor
 
 from mantis_desktop.browser.urls import resource_of
@@ -50,6 +50,11 @@ def is_listed(host: str, hosts: frozenset[str]) -> bool:
     return any(".".join(labels[start:]) in hosts for start in range(len(labels)))
 
 
+def _may_be_imported(info: QWebEngineUrlRequestInfo) -> bool:
+    """The load event doesn't wait for `import()`. A request for a module, unlike a plain script's, names its origin."""
+    return info.resourceType() == _Type.ResourceTypeScript and QByteArray(b"Origin") in info.httpHeaders()
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     url: str
@@ -57,7 +62,8 @@ class Request:
     polls: bool
     holds_load: bool
     """Of a kind that the page's load event waits for."""
-    is_socket: bool
+    is_open_ended: bool
+    """Its end may never be told: a socket, or a module that is redirected."""
 
 
 class RequestFilter(QWebEngineUrlRequestInterceptor):
@@ -93,9 +99,9 @@ class RequestFilter(QWebEngineUrlRequestInterceptor):
             self._counts[endpoint] += 1
             polls = self._counts[endpoint] > REQUESTS_OF_A_POLL
             self.repeated_at = time.monotonic() if self._counts[endpoint] > 1 else self.repeated_at
-            is_socket = kind == _Type.ResourceTypeWebSocket
-            holds_load = kind != _Type.ResourceTypeXhr and not is_socket
-            self.under_way.append(Request(resource_of(url), time.monotonic(), polls, holds_load, is_socket))
+            is_open_ended = kind == _Type.ResourceTypeWebSocket or _may_be_imported(info)
+            holds_load = kind != _Type.ResourceTypeXhr and not is_open_ended
+            self.under_way.append(Request(resource_of(url), time.monotonic(), polls, holds_load, is_open_ended))
             del self.under_way[:-MOST_TRACKED_REQUESTS]
 
     def _is_ad(self, url: QUrl, page_url: QUrl) -> bool:

@@ -151,9 +151,9 @@ class Settler:
         is_polling = now - self._page.requests.repeated_at < SLOWEST_POLL_SECONDS and reading.timers is not None
         if is_polling and reading.text < SCANT_CHARACTERS and now - self._grew_at < LATE_TEXT_SECONDS:
             return True
-        # A socket never ends, and where timers are unwatched neither does a redirected request: see `late_text`.
+        # Where timers are unwatched, no redirected request is seen to end: see `late_text`.
         return any(
-            now - request.started < BUSY_TEXT_SECONDS or not (request.is_socket or reading.timers is None)
+            now - request.started < BUSY_TEXT_SECONDS or not (request.is_open_ended or reading.timers is None)
             for request in requests
         )
 

@@ -15,6 +15,7 @@
   let firstTexts = new Set();
   /* A virtualised list gives up rows as it is scrolled, and has them again when it is put back. A ticker doesn't. */
   let givenUp = [];
+  let unpinning = null;
 
   const moveTo = (element, top) => scrollTo.call(element, { top, behavior: "instant" });
   const isFaded = (style) => style.opacity === "0" || style.visibility === "hidden";
@@ -42,6 +43,13 @@
     const mayScroll = /auto|scroll/.test(style.overflowY) || element === document.body;
     return mayScroll && element.clientHeight >= LEAST_CONTAINER_HEIGHT &&
       element.clientWidth >= LEAST_CONTAINER_WIDTH && element.scrollHeight > element.clientHeight + 1;
+  }
+
+  /* Another way is to pin the body to the screen. An animation undoes that, and leaves the DOM as it is. */
+  function unpinBody() {
+    const { body } = document;
+    if (!body || getComputedStyle(body).position !== "fixed" || body.offsetHeight <= innerHeight) return;
+    unpinning = body.animate({ position: ["static", "static"] }, { fill: "forwards" });
   }
 
   function enqueue(element) {
@@ -109,6 +117,7 @@
     beginScrollPass() {
       noteRevealed();
       if (!starts.size) [firstTexts, givenUp] = [texts(), []];
+      unpinBody();
       survey();
       for (const item of queue) item.height = item.element.scrollHeight;
       return queue.some(advance);
@@ -124,6 +133,7 @@
     endScroll() {
       if (starts.size) noteGivenUp();
       for (const [element, top] of starts) moveTo(element, top);
+      unpinning?.cancel();
       starts.clear();
       queue = [];
       waiting = new Set();

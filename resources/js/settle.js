@@ -10,6 +10,8 @@
   const BUSY_TEXT = /^(loading|please wait)\b.{0,40}$|^(読み込み中|加载中|載入中|로딩 ?중)$|^\p{L}[\p{L}\s]{1,24}(…|\.\.\.)$/iu;
   const MAIN = "main, [role=main]";
   const MOUNT_POINT = `${MAIN}, #root, #app, #__next, #__nuxt, app-root`;
+  const HEADING = "h1, h2, h3, h4, h5, h6";
+  const MEDIA = "img, iframe, video, audio, canvas, input, textarea";
   const DEFERRED_SCRIPTS_MS = 5000;
   const DEEPEST_BANNER = 4;
   const TALLEST_BANNER = 0.6;
@@ -64,17 +66,20 @@
   }
 
   function measureText(root) {
-    const found = { text: 0, furniture: 0, links: 0, content: 0, inMain: 0 };
+    const found = { text: 0, furniture: 0, links: 0, content: 0, inMain: 0, substance: 0 };
     Object.assign(found, { busy: false, busyMain: false, busyTop: false, isUnwatchable: false });
     const spinning = spinningElements();
-    const start = { kind: "content", depth: 0, inMain: false };
+    const start = { kind: "content", depth: 0, inMain: false, inHeading: false };
     const stack = root ? [[root, start]] : [];
     while (stack.length) {
       const [element, outer] = stack.pop();
       const shown = isShown(element);
       if (!shown && getComputedStyle(element).display === "none") continue;
       const inMain = outer.inMain || matches.call(element, MAIN);
-      const place = { kind: kindOf(element, outer), depth: outer.depth + 1, inMain };
+      const inHeading = outer.inHeading || matches.call(element, HEADING);
+      const place = { kind: kindOf(element, outer), depth: outer.depth + 1, inMain, inHeading };
+      /* Substance is whatever is neither the site's frame nor a title. */
+      if (shown && place.kind !== "furniture" && matches.call(element, MEDIA)) found.substance++;
       /* No observer of the document hears of a change in a shadow root, or of a shadow root to come. */
       found.isUnwatchable ||= Boolean(shadowRoot.call(element)) || tagOf.call(element).includes("-");
       let busy = shown && place.kind === "content" && looksBusy(element, spinning);
@@ -85,6 +90,7 @@
         found.text += text.length;
         found[place.kind] += text.length;
         if (inMain) found.inMain += text.length;
+        if (place.kind === "links" || (place.kind === "content" && !inHeading)) found.substance += text.length;
         busy ||= place.kind === "content" && saysLoading(element, text);
       }
       if (!busy) continue;
@@ -112,7 +118,7 @@
 
   function hasEmptyMountPoint() {
     const isEmpty = (element) => !shadowRoot.call(element) && !textContent.call(element).trim() &&
-      !Element.prototype.querySelector.call(element, "img, iframe, video, canvas, input, :not(:defined)");
+      !Element.prototype.querySelector.call(element, `${MEDIA}, :not(:defined)`);
     return [...document.querySelectorAll(MOUNT_POINT)].some((element) => isShown(element) && isEmpty(element));
   }
 

@@ -145,7 +145,8 @@
     place.hidden = display === "none";
     const rect = place.hidden || display === "contents" ? null : rectOf(element);
     if (rect && Math.min(rect.width, rect.height) < 2 && display !== "inline") {
-      declarations += `;transform:${style.transform};scale:${style.scale}`.replace(/;\w+:none/g, "");
+      const causes = `;transform:${style.transform};scale:${style.scale};zoom:${style.zoom};contain:${style.contain}`;
+      declarations += causes.replace(/;\w+:none|;zoom:1(?=;)/g, "");
     }
     row[3] = styleNumber(declarations);
     if (!rect) return;
@@ -300,17 +301,23 @@
     for (let index = children.length - 1; index >= 0; index--) stack.push([children[index], inner]);
   }
 
-  const isPlainText = /^(text\/(?!html|xml)|application\/(.*json|javascript))/.test(document.contentType);
+  /* What the server sent, where the document is only the browser's view of that. */
+  function servedText() {
+    if (/^(text\/(?!html|xml)|application\/(.*json|javascript))/.test(document.contentType)) {
+      return document.querySelector("pre")?.textContent ?? "";
+    }
+    const xml = document.contentType.endsWith("xml") && document.getElementById("webkit-xml-viewer-source-xml");
+    return xml ? childrenOf(xml).map((node) => new XMLSerializer().serializeToString(node)).join("\n") : null;
+  }
+
+  const served = servedText();
   const snapshot = {
     format: "mantis-snapshot", version: 1,
     url: location.href, baseUrl: document.baseURI, capturedAt: new Date().toISOString(),
     mode: range ? "selection" : "page", scripts,
     selection: selected?.text ?? "",
     viewport: [innerWidth, innerHeight], size: html ? [scrollWidth(html), scrollHeight(html)] : [0, 0],
-    ...(isPlainText && {
-      contentType: document.contentType,
-      text: range ? selected.text : document.querySelector("pre")?.textContent ?? "",
-    }),
+    ...(served !== null && { contentType: document.contentType, text: range ? selected.text : served }),
     ...options.header,
     styles: [...styles.keys()], nodes,
   };

@@ -100,9 +100,10 @@ def test_a_blank_page_is_empty(capture):
     assert read(capture(page(""))).status == "empty"
 
 
-def test_a_page_that_starts_a_download_is_still_read(capture, site):
+@pytest.mark.parametrize("when", ["", "onload = () =>"])
+def test_a_page_that_starts_a_download_is_still_read(capture, site, when):
     installer = site.page("MZ", content_type="application/octet-stream")
-    assert "sandbank" in words(capture(page(PROSE, f"onload = () => location = '{installer}'")))
+    assert "sandbank" in words(capture(page(PROSE, f"{when} location = '{installer}'")))
 
 
 def test_a_few_dialogs_are_dismissed(capture):
@@ -113,6 +114,11 @@ def test_plain_text_keeps_its_lines(capture):
     article = read(capture("Café <b>hours</b>\nMonday: closed", content_type="text/plain"))
     assert article.text == "Café <b>hours</b>\nMonday: closed"
     assert "```" not in mantis.to_markdown(article)
+
+
+def test_xml_is_given_as_it_was_served(capture):
+    source = "<tides><high>06:12</high></tides>"
+    assert read(capture(source, content_type="application/xml"), strategy="auto").text == source
 
 
 def test_a_challenge_that_only_its_header_declares(capture):

@@ -52,6 +52,12 @@ UNSEEN = {
     "off the side of a pane": '<div style="height:20px;overflow:auto;position:relative"><p>a</p><p>b</p>'
     '<p style="position:absolute;left:-9999px">{}</p></div>',
     "beside a way out": '<div style="height:0;overflow:hidden"><p>{}</p><p style="position:absolute">Out</p></div>',
+    "zoomed to a speck": '<p style="zoom:0.01">{}</p>',
+    "turned edge on": '<p style="transform:rotateX(90deg)">{}</p>',
+    "no height, contained": '<p style="height:0;contain:paint">{}</p>',
+    "indented past the edge": '<p style="text-indent:100%;white-space:nowrap;overflow:hidden">{}</p>',
+    "in a drawing of no size": "<svg width=0 height=0><text>{}</text></svg>",
+    "in a frame that is all border": '<iframe width=1 height=1 srcdoc="<p>{}</p>"></iframe>',
     "in a hidden frame": '<iframe width=0 height=0 style="border:0" srcdoc="<p>{}</p>"></iframe>',
 }
 SEEN = {

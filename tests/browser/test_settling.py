@@ -25,6 +25,13 @@ ARRIVES = {
     "after 15 seconds": lambda site: page(HEADER + SPINNER, FETCH.format(site.page(LATE, delay=15))),
     "thin page, slow request": lambda site: page("<p>Tides</p>", FETCH.format(site.page(LATE, delay=4))),
     "thin page, timer": lambda site: page("<p>Tides</p>", f"setTimeout(() => {SHOW}, 4000)"),
+    "thin page, slow module": lambda site: page(
+        "<p>Tides</p>", f"import('{site.page(SHOW, content_type='text/javascript', delay=3)}')"
+    ),
+    "only a title, and a worker at work": lambda site: page(
+        f"{HEADER}<h1>Tides</h1>",
+        f"new Worker(URL.createObjectURL(new Blob(['setTimeout(postMessage, 1000, 0)']))).onmessage = () => {SHOW}",
+    ),
     "spinner, polled for": lambda site: page(
         SPINNER, f"let n = 0, t = setInterval(() => {{ if (++n == 20) {{ clearInterval(t); {SHOW} }} }}, 200)"
     ),
@@ -106,6 +113,9 @@ ARRIVES = {
         "if (y > 0 && y < innerHeight) target.textContent = 'Late text' }, 150) }",
     ),
     "lazy frame": lambda site: page(f'{PROSE}{GAP * 4}<iframe loading=lazy src="{site.page(LATE)}"></iframe>'),
+    "lazy section, body pinned by a modal": lambda site: page(
+        f"{PROSE}{GAP}<p id=target>.</p>", FILL, "body {position: fixed; overflow: hidden}"
+    ),
     "scrolling container": lambda site: page(
         f'<div style="height:90vh;overflow:auto">{PROSE}{GAP}<p id=target>.</p>{GAP}</div>', FILL
     ),
@@ -128,6 +138,7 @@ ARRIVES = {
 FALLS_SHORT = {
     "spinner for ever": ("content_not_mounted", lambda site: page(HEADER + SPINNER, f"fetch('{site.hang()}')")),
     "failed app": ("content_not_mounted", lambda site: page(f"{HEADER}<div id=root></div>", "throw Error()")),
+    "only a title": ("content_not_mounted", lambda site: page(f"{HEADER}<h1>Tides</h1>", "throw Error()")),
     "loading, in German": ("content_not_mounted", lambda site: page(f"{HEADER}<p>Wird geladen …</p>", "void 0")),
     "nameless spinner": (
         "content_not_mounted",
