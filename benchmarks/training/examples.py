@@ -12,6 +12,7 @@ from mantis_core.select.model.features import Context, describe, paths_of, runs_
 from mantis_core.select.model.tokens import FIELDS, words_of
 from mantis_core.select.model.topic import Topic, stated_topic
 from mantis_core.select.model.units import units_of
+from mantis_core.select.model.vocabulary import Keys, keys_of
 
 _RUNNING_TEXT = ("article", "documentation", "forum")
 _MIN_PROSE_WORDS = 12
@@ -41,7 +42,8 @@ class Example:
     page: LabelledPage
     measures: np.ndarray
     context: Context
-    words: list[list[bytes]]
+    words: list[bytes]
+    keys: list[Keys]
     sizes: np.ndarray
     shares: np.ndarray
     known: np.ndarray
@@ -85,9 +87,10 @@ def make_example(page: LabelledPage) -> Example:
     units = units_of(page.layout)
     found = words_of(page.layout, units, page.topic)
     paths = paths_of(page.layout, units)
-    measures, context = describe(units, paths, runs_of(units, paths), page.topic, found[FIELDS.index("text")])
+    keys = [keys_of(text) for text in found]
+    measures, context = describe(units, paths, runs_of(units, paths), page.topic, keys[FIELDS.index("text")])
     boxes = units.boxes
-    return Example(page, measures, context, found, page.sizes[boxes], page.shares[boxes], page.known[boxes])
+    return Example(page, measures, context, found, keys, page.sizes[boxes], page.shares[boxes], page.known[boxes])
 
 
 def taught_text(sample: Sample) -> str | None:

@@ -11,7 +11,8 @@ from variation import vary
 from examples import Example, LabelledPage, make_example
 from mantis_core.select.model.features import Context
 from mantis_core.select.model.network import PAGE_TYPES, hidden_states
-from mantis_core.select.model.tokens import FIELDS, SEPARATOR, look_up
+from mantis_core.select.model.tokens import FIELDS
+from mantis_core.select.model.vocabulary import SEPARATOR, Vocabulary
 from mantis_core.select.model.weights import Model
 
 _WORD_GROUPS = 499
@@ -45,7 +46,7 @@ class Recipe:
 class Lexicon:
     """One field's words. Row 0 of each table is for unknown words, and row 1 for the separator."""
 
-    numbers: dict[bytes, int]
+    vocabulary: Vocabulary
     meanings: torch.Tensor
     is_common: torch.Tensor
 
@@ -54,11 +55,12 @@ def build_lexicons(examples: list[Example], meanings: Meanings, recipe: Recipe) 
     lexicons = []
     for field, common_sites in enumerate(recipe.common_sites):
         sites = sites_by_word(examples, field)
-        listed = sorted(word for word, count in sites.items() if count >= MIN_SITES)
+        # The commonest come first, since they win a shared slot.
+        listed = sorted((word for word in sites if sites[word] >= MIN_SITES), key=lambda word: (-sites[word], word))
         blank = np.zeros_like(meanings[listed[0]])
         lexicons.append(
             Lexicon(
-                {word: number for number, word in enumerate([SEPARATOR, *listed], 1)},
+                Vocabulary(b" ".join([SEPARATOR, *listed])),
                 torch.from_numpy(np.array([blank, blank, *(meanings[word] for word in listed)])),
                 torch.tensor([False, True, *(sites[word] >= common_sites for word in listed)])[:, None],
             )
@@ -117,10 +119,7 @@ class Batch:
             joined(getattr(example, name) for example in examples) for name in ("measures", "sizes", "shares", "known")
         )
         self.words = [joined(page[field][0] for page in numbers) for field in range(len(FIELDS))]
-        self.word_counts = [
-            joined(np.diff(page[field][1], append=len(page[field][0])) for page in numbers)
-            for field in range(len(FIELDS))
-        ]
+        self.word_counts = [joined(page[field][1] for page in numbers) for field in range(len(FIELDS))]
 
     def per_page(self, values):
         return torch.zeros(int(self.page[-1]) + 1, *values.shape[1:]).index_add(0, self.page, values)
@@ -189,7 +188,7 @@ def loss_of(out, batch: Batch, examples: list[Example], recipe: Recipe):
 
 
 def number_words(example: Example, vocabularies):
-    return [look_up(words, vocabulary) for words, vocabulary in zip(example.words, vocabularies, strict=True)]
+    return [vocabulary.look_up(keys) for keys, vocabulary in zip(example.keys, vocabularies, strict=True)]
 
 
 def fit(pages: list[LabelledPage], meanings: Meanings, recipe: Recipe) -> Model:
@@ -199,7 +198,7 @@ def fit(pages: list[LabelledPage], meanings: Meanings, recipe: Recipe) -> Model:
     random = np.random.default_rng(recipe.seed)
     examples = [make_example(page) for page in pages if page.known.any()]
     lexicons = build_lexicons(examples, meanings, recipe)
-    vocabularies = [lexicon.numbers for lexicon in lexicons]
+    vocabularies = [lexicon.vocabulary for lexicon in lexicons]
     weights = initial_weights(recipe, lexicons, examples[0].measures.shape[1])
     optimiser = torch.optim.AdamW(weights.values(), recipe.rate, weight_decay=recipe.decay, fused=True)
     is_article = np.array([example.page.sample.page_type == "article" for example in examples])

@@ -8,7 +8,8 @@ from collections import defaultdict
 import numpy as np
 
 from examples import Example
-from mantis_core.select.model.tokens import FIELDS, SEPARATOR
+from mantis_core.select.model.tokens import FIELDS
+from mantis_core.select.model.vocabulary import SEPARATOR
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MIN_SITES = 4
@@ -22,7 +23,7 @@ def sites_by_word(examples: list[Example], field: int) -> dict[bytes, int]:
     sites = defaultdict(set)
     for example in examples:
         site = example.page.sample.site
-        for word in set(example.words[field]) - {SEPARATOR}:
+        for word in set(example.words[field].split()) - {SEPARATOR}:
             sites[word].add(site)
     return {word: len(users) for word, users in sites.items()}
 

@@ -2,14 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import repeat
 
 import numpy as np
 
 from mantis_core.layout import Layout
-from mantis_core.select.model.tokens import SEPARATOR, split_words
+from mantis_core.select.model.tokens import plain_words
 from mantis_core.select.model.topic import Topic
 from mantis_core.select.model.units import CJK_LEAD_BYTES, Floats, Ints, Units
+from mantis_core.select.model.vocabulary import SEPARATOR, Keys, Vocabulary, differences
 
 _COUNTED_BYTES = (b" ", b".!?", b",;", b"0123456789", bytes(range(65, 91)), b":|/()$%@")
 _BYTE_CLASSES = bytes(
@@ -20,6 +20,7 @@ _ENDINGS = {**dict.fromkeys('.!。”"', 1), "?": 2, ":": 3, "…": 4}
 _PROSE_CHARS = 80
 _OPENING_CHARS = 40
 _MIN_TOPIC_WORD_BYTES = 4
+_MAX_TOPIC_CHARS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +41,7 @@ class Context:
     """With `by_kind`: the range of units that have the same path of tags and classes."""
 
 
-def describe(units: Units, paths: Ints, runs: Ints, topic: Topic, words: list[bytes]) -> tuple[Floats, Context]:
+def describe(units: Units, paths: Ints, runs: Ints, topic: Topic, words: Keys) -> tuple[Floats, Context]:
     """`words` are those of the units' texts."""
     levels = units.levels
     is_title = _matches_title(units, levels, topic.title)
@@ -80,9 +81,9 @@ def _matches_title(units: Units, levels: Ints, title: str) -> Ints:
 
 def _text_measures(units: Units, summary: str) -> list[np.ndarray]:
     chars, texts, count = units.chars, units.texts, len(units.texts)
-    data = "\0".join(texts).replace("。", ".").replace("、", ",").replace("，", ",").encode()
+    data = "\0".join([*texts, ""]).replace("。", ".").replace("、", ",").replace("，", ",").encode()
     raw = np.frombuffer(data, np.uint8)
-    lengths = np.diff(np.flatnonzero(raw == 0), prepend=-1, append=len(raw) - 1)
+    lengths = differences((raw == 0).nonzero()[0] + 1)
     owners = np.repeat(np.arange(0, 8 * count, 8), lengths)
     counts = np.bincount(owners + np.frombuffer(data.translate(_BYTE_CLASSES), np.uint8), minlength=8 * count)
     spaces, stops, commas, digits, capitals, signs, wide, _ = counts.reshape(count, 8).T
@@ -112,17 +113,16 @@ def _text_measures(units: Units, summary: str) -> list[np.ndarray]:
     ]
 
 
-def _topic_measures(topic: Topic, words: list[bytes]) -> list[np.ndarray]:
+def _topic_measures(topic: Topic, words: Keys) -> list[np.ndarray]:
     """How many of each unit's opening words are in the page's title, and in its description."""
-    kinds = {
-        word: kind
-        for kind, text in ((2, topic.summary), (3, topic.title))
-        for word in split_words(text)
-        if len(word) >= _MIN_TOPIC_WORD_BYTES
-    } | {SEPARATOR: 1}
-    found = np.fromiter(map(kinds.get, words, repeat(0)), np.intp, len(words))
-    ends = np.flatnonzero(found == 1)
-    return [np.log1p(np.diff(np.cumsum(found == kind)[ends], prepend=0)) for kind in (2, 3)]
+    title, summary = (
+        [word for word in plain_words(text[:_MAX_TOPIC_CHARS]).split() if len(word) >= _MIN_TOPIC_WORD_BYTES]
+        for text in (topic.title, topic.summary)
+    )
+    numbers = Vocabulary(b" ".join((SEPARATOR, *title, *summary))).numbers(words)
+    ends = (numbers == 1).nonzero()[0]
+    in_summary = numbers > 1 + len(title)
+    return [np.log1p(differences(found.cumsum()[ends])) for found in (in_summary, (numbers > 1) & ~in_summary)]
 
 
 def _tree_measures(units: Units, levels: Ints, paths: Ints, runs: Ints) -> list[np.ndarray]:

@@ -8,9 +8,10 @@ import numpy as np
 from mantis_core.layout import Layout
 from mantis_core.select.model.features import describe, paths_of, runs_of
 from mantis_core.select.model.network import PAGE_TYPES, Array, hidden_states
-from mantis_core.select.model.tokens import FIELDS, look_up, words_of
+from mantis_core.select.model.tokens import FIELDS, words_of
 from mantis_core.select.model.topic import Topic
 from mantis_core.select.model.units import Floats, Ints, Units, units_of
+from mantis_core.select.model.vocabulary import keys_of
 from mantis_core.select.model.weights import Model
 
 _ROWS_PER_PRODUCT = 16
@@ -61,16 +62,14 @@ def chance_of(logits: Array) -> Array:
 
 def score(layout: Layout, topic: Topic, model: Model) -> Scores:
     units, weights, ops = units_of(layout), model.weights, _NumpyArrays()
-    words, paths = words_of(layout, units, topic), paths_of(layout, units)
+    words, paths = [*map(keys_of, words_of(layout, units, topic))], paths_of(layout, units)
     runs = runs_of(units, paths)
     measures, context = describe(units, paths, runs, topic, words[FIELDS.index("text")])
     inputs: list[Array] = [measures]
     for field, found, vocabulary in zip(FIELDS, words, model.vocabularies, strict=True):
-        numbers, starts = look_up(found, vocabulary)
-        counts = np.diff(starts, append=len(numbers))
-        inputs.append(
-            np.add.reduceat(weights[field].take(numbers, 0), starts) / np.sqrt(counts, dtype=np.float32)[:, None]
-        )
+        numbers, counts = vocabulary.look_up(found)
+        sums = np.add.reduceat(weights[field].take(numbers, 0), counts.cumsum() - counts)
+        inputs.append(sums / np.sqrt(counts, dtype=np.float32)[:, None])
     inputs[-1] = np.broadcast_to(inputs[-1], inputs[-2].shape)
     outputs = (
         ops.linear(hidden_states(ops, weights, ops.join(inputs), context), weights["output"]) + weights["output_bias"]
