@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from mantis_core import tree, views
 from mantis_core.article import VERSION, Article
+from mantis_core.collector import collector_paused
 from mantis_core.diagnostics import Diagnostics, Dropped
 from mantis_core.errors import InputError
 from mantis_core.structure.addresses import Addresses
@@ -32,6 +33,7 @@ def _keys(kind: type) -> list[tuple[str, str]]:
     return [(field.name, _camel(field.name)) for field in fields(kind)]
 
 
+@collector_paused()
 def article_to_dict(article: Article) -> dict[str, Any]:
     names = ["version", *(name for name, _ in _keys(Article) if name not in ("tree", "diagnostics")), *_VIEWS]
     return {_camel(name): _plain(getattr(article, name)) for name in (*names, "diagnostics", "tree")}

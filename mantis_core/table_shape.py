@@ -50,27 +50,34 @@ def _holds_a_document(cell: Element) -> bool:
     return len(blocks) > _MAX_BOXES or blocks.count("p") > 1
 
 
-def _begins_with_labels(rows: list[list[Element]]) -> bool:
-    """Whether a regular grid has a few words above each column."""
-    first = rows[0]
-    if len(rows) < 2 or len(first) < 2 or any(len(row) != len(first) for row in rows):
+def _has_any(element: Element, tags: tuple[str, ...]) -> bool:
+    return next(element.iterdescendants(*tags), None) is not None
+
+
+def _are_labels(cells: list[Element]) -> bool:
+    """Whether each cell holds a few words, as above a column."""
+    if any(_has_any(cell, ("table", "a", "img", "h1", "h2")) for cell in cells):
         return False
-    if any(next(cell.iterdescendants("table", "a", "img", "h1", "h2"), None) is not None for cell in first):
-        return False
-    return all(0 < len(text_of(cell)) <= _MAX_LABEL_CHARS for cell in first)
+    return all(0 < len(text_of(cell)) <= _MAX_LABEL_CHARS for cell in cells)
 
 
 def holds_data(table: Element, rows: list[list[Element]]) -> bool:
     cells = [cell for row in rows for cell in row]
     if table.get("role") in ("presentation", "none") or not cells:
         return False
+    if all(map(is_header, cells)) and (
+        _has_any(table, _SIGNS_OF_LAYOUT) or (len(cells) == 1 and _has_any(table, ("p",)))
+    ):
+        # Mail templates make their columns of header cells, which more mail programs will stack.
+        return False
     if any(map(is_header, cells)) or table.find("thead") is not None or table.find("caption") is not None:
         return all(len(cell) < 8 or len(text_of(cell)) <= _MAX_CELL_CHARS_UNDER_HEADERS for cell in cells)
     if len(cells) == 1:
         return False
     is_ruled = table.get("border", "0") != "0" or table.find("colgroup") is not None or table.find("col") is not None
-    has_signs = next(table.iterdescendants(*_SIGNS_OF_LAYOUT), None) is not None
-    if (has_signs or (not is_ruled and any(map(_holds_a_document, cells)))) and not _begins_with_labels(rows):
+    is_grid = len(rows) > 1 and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows)
+    has_signs = _has_any(table, _SIGNS_OF_LAYOUT[1:] if is_ruled and is_grid else _SIGNS_OF_LAYOUT)
+    if (has_signs or (not is_ruled and any(map(_holds_a_document, cells)))) and not (is_grid and _are_labels(rows[0])):
         return False
     lengths = [len(text_of(cell)) for cell in cells]
     if max(lengths) > _MAX_CELL_CHARS:
@@ -79,5 +86,5 @@ def holds_data(table: Element, rows: list[list[Element]]) -> bool:
         return True
     filled = iter(lengths)
     full_rows = sum(sum([next(filled) > 0 for _ in row]) > 1 for row in rows)
-    only_text = next(table.iterdescendants("p", "div", "img", "br", "ul"), None) is None
+    only_text = not _has_any(table, ("p", "div", "img", "br", "ul"))
     return full_rows > 1 or (full_rows == 1 and only_text)

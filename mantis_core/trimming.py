@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mantis_core.tree import Figure, Footnote, Heading, List, Node, Paragraph, Quote, plain_text
+from mantis_core.tree import Figure, Footnote, Heading, List, Node, Paragraph, Quote, Rule, plain_text
 from mantis_core.views import flat_blocks
 
 _WORD = re.compile(r"\w+")
@@ -37,6 +37,8 @@ def without_masthead(nodes: list[Node], title: str | None, byline: str | None) -
                 continue
             # A gallery above the title doesn't move it from the top.
             passed += bool(text)
+        elif isinstance(node, Rule) and not kept:
+            continue
         else:
             passed += 1
         kept.append(node)

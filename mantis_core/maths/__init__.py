@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 from mantis_core.page import Element
 
+_MATH_TAGS = ("math", "mml:math", "m:math")
 _WRAPPER_CLASS = re.compile(r"katex|mwe-math|mathjax|mjx[-_]", re.IGNORECASE)
 _DISPLAY_CLASS = re.compile(r"katex-display|math-display|element-block|mathjax\w*_display|mjxc-display", re.IGNORECASE)
 _STYLE_WRAPPER = re.compile(r"\{\\(?:display|text)style\s*(.*)\}\Z", re.DOTALL)
+_CDATA_WRAPPER = re.compile(r"\A\s*%? ?<!\[CDATA\[|%? ?\]\]>\s*\Z")
+_WORD = re.compile(r"[A-Za-z]{4}")
 _COMMENT = re.compile(r"(?<!\\)%[^\n]*")
 
 
@@ -19,18 +22,18 @@ class Formula(NamedTuple):
 def find_formulas(body: Element) -> dict[Element, Formula | None]:
     """The outermost element of each formula. Its further drawn copies map to None."""
     formulas: dict[Element, Formula | None] = {}
-    for element in body.iter("math", "script", "mjx-container"):
+    for element in body.iter(*_MATH_TAGS, "script", "mjx-container"):
         if element.tag == "mjx-container":
             if element.find(".//math") is None:
                 from mantis_core.maths.drawings import drawing_to_tex
 
                 formulas[element] = make_formula(drawing_to_tex(element), element.get("display") in ("true", "block"))
-        elif element.tag == "math":
+        elif element.tag in _MATH_TAGS:
             outermost, display = _outermost_wrapper(element)
             if outermost not in formulas and (formula := make_formula(_tex_of(element), display)):
                 formulas[outermost] = formula
         elif (kind := element.get("type", "")).startswith("math/tex"):
-            formulas[element] = make_formula(element.text or "", "mode=display" in kind)
+            formulas[element] = make_formula(_CDATA_WRAPPER.sub("", element.text or ""), "mode=display" in kind)
             formulas.update(dict.fromkeys(_drawn_copies(element)))
     return formulas
 
@@ -64,11 +67,17 @@ def _tex_of(math: Element) -> str:
     for annotation in math.iter("annotation"):
         if "tex" in annotation.get("encoding", "").lower() and annotation.text:
             return annotation.text
-    if given := math.get("alttext") or math.get("data-latex"):
+    # Some publishers put the formula's spoken form there.
+    given = math.get("alttext") or math.get("data-latex")
+    if given and not (len(math) and _is_spoken(given)):
         return given
     from mantis_core.maths.mathml import mathml_to_tex
 
     return mathml_to_tex(math)
+
+
+def _is_spoken(text: str) -> bool:
+    return "\\" not in text and "{" not in text and bool(_WORD.search(text))
 
 
 def _drawn_copies(script: Element) -> list[Element]:

@@ -18,13 +18,28 @@ _SYMBOLS = (
     {entry[0]: "\\" + entry[1:] for entry in _SYMBOL_NAMES.split()}
     | {char: "\\" + char for char in "{}%#&$_"}
     | dict.fromkeys("\u2061\u2062\u2063\u2064", "")
-    | {"−": "-", "′": "'", "∗": "*"}
+    | {sign: f"\\mathbb{{{letter}}}" for sign, letter in zip("ℂℕℚℝℤ", "CNQRZ", strict=True)}
+    | {"″": "''", "°": "^{\\circ}", "−": "-", "′": "'", "∗": "*"}
 )
 _GREEK_WITH_COMMANDS = frozenset("αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ")
 _FUNCTION_NAMES = "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan log ln exp lim max min det"
 _FUNCTIONS = frozenset(_FUNCTION_NAMES.split())
-_ACCENTS = {"^": "hat", "ˆ": "hat", "¯": "overline", "‾": "overline", "→": "vec", "⃗": "vec", "~": "tilde", "˙": "dot"}
+_ACCENTS = {
+    sign: name
+    for name, signs in {
+        "hat": "^ˆ\u0302",
+        "overline": "¯‾―\u0304\u0305",
+        "vec": "→\u20d7",
+        "tilde": "~˜\u0303",
+        "dot": "˙\u0307",
+        "ddot": "¨\u0308",
+        "overbrace": "⏞",
+    }.items()
+    for sign in signs
+}
 _VARIANTS = {"bold": "mathbf", "double-struck": "mathbb", "script": "mathcal", "fraktur": "mathfrak"}
+_OPENING_FENCES = ("(", "[", "\\{", "|", "\\Vert")
+_CLOSING_FENCES = (")", "]", "\\}", "|", "\\Vert")
 _TAKES_LIMITS = ("\\sum", "\\prod", "\\int", "\\lim", "\\max", "\\min")
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+\Z")
 _ITALIC_LETTER = re.compile("[\U0001d434-\U0001d467\U0001d6e2-\U0001d714\u210e]")
@@ -51,12 +66,12 @@ def mathml_to_tex(element: Element) -> str:
         return f"\\sqrt{{{_join(parts)}}}"
     if tag == "mfenced":
         opening, closing = _symbols(element.get("open", "(")), _symbols(element.get("close", ")"))
-        return opening + element.get("separators", ",")[:1].join(parts) + closing
+        return _fenced([opening, element.get("separators", ",")[:1].join(parts), closing])
     if tag == "mtable":
         return "\\begin{matrix}" + " \\\\ ".join(parts) + "\\end{matrix}"
     if tag in ("mtr", "mlabeledtr"):
         return " & ".join(parts)
-    return "\\," if tag == "mspace" else _join(parts) or _symbols(text_of(element))
+    return "\\," if tag == "mspace" else _fenced(parts) or _symbols(text_of(element))
 
 
 def _token(element: Element, tag: str) -> str:
@@ -84,6 +99,19 @@ def _join(parts: list[str]) -> str:
             joined.append(" ")
         joined.append(part)
     return "".join(joined)
+
+
+def _fenced(parts: list[str]) -> str:
+    """Brackets around a matrix grow with it."""
+    if len(parts) in (2, 3) and parts[0] in _OPENING_FENCES and parts[1].startswith("\\begin{matrix}"):
+        closing = "".join(parts[2:])
+        if not closing or closing in _CLOSING_FENCES:
+            return f"\\left{parts[0]}{parts[1]}\\right{closing or '.'}"
+    return _join(parts)
+
+
+def _power(base: str, power: str) -> str:
+    return _base(base) + (power if power and not power.strip("'") else f"^{{{power}}}")
 
 
 def _base(tex: str) -> str:
@@ -118,7 +146,7 @@ def _both(base: str, lower: str, upper: str) -> str:
 
 _LAYOUTS: dict[str, tuple[int, Callable[..., str] | None]] = {
     "mfrac": (2, lambda top, bottom: f"\\frac{{{top}}}{{{bottom}}}"),
-    "msup": (2, lambda base, power: f"{_base(base)}^{{{power}}}"),
+    "msup": (2, _power),
     "msub": (2, lambda base, index: f"{_base(base)}_{{{index}}}"),
     "mroot": (2, lambda base, degree: f"\\sqrt[{degree}]{{{base}}}"),
     "mover": (2, _over),

@@ -6,6 +6,8 @@ out of turn. It does report both, so only a page that needs it pays for this rew
 
 import re
 
+from mantis_core.look import BLOCK_TAGS
+
 SHIELD = "mantis-shield"
 """lxml only ends the innermost element, so an unknown one in between protects it. It is stripped after parsing."""
 
@@ -14,7 +16,8 @@ _HEADINGS = frozenset(("h1", "h2", "h3", "h4", "h5", "h6"))
 _ENDED_EARLY = _HEADINGS | {"pre", "address"}
 _PARAGRAPHS = frozenset(("p", "li"))
 _MAX_REOPENED = 6
-_NAMES = "|".join(sorted(_EMPHASIS | _ENDED_EARLY))
+_ENDS_A_PARAGRAPH = BLOCK_TAGS - {"html", "body", "legend", "caption"}
+_NAMES = "|".join(sorted(_EMPHASIS | _ENDED_EARLY | {"p"}))
 _REPORT = re.compile(rf"Unexpected end tag : (?:{_NAMES})\s*\Z")
 _WRAPPER_REPORT = re.compile(r"Unexpected end tag : (?:a|font)\s*\Z")
 _WRAPPER_OF_A_BLOCK = re.compile(r"<(?:a\s[^<>]*+>(?=[^<]*+<table\b)|font\s[^<>]*+>(?=[^<]*+<center\b))", re.IGNORECASE)
@@ -42,10 +45,16 @@ class _Renester:
         self._open: list[tuple[str, str, bool]] = []
         """Open emphasis: its name, its start tag, and whether it began inside a paragraph."""
         self._in_paragraph = False
+        self._has_open_p = False
         self._heading = ""
 
     def rewrite(self, match: re.Match[str]) -> str:
         tag, closes, name = match[0], match[2], (match[3] or "").lower()
+        if name in _ENDS_A_PARAGRAPH:
+            was_open, self._has_open_p = self._has_open_p, name == "p" and not closes
+            if name == "p" and closes and not was_open:
+                # A browser makes an empty paragraph of it, which the selectors of later ones must count.
+                tag = "<p></p>"
         if name in _HEADINGS:
             # Any heading's tag ends the open heading.
             ending = f"</{self._heading}>" if self._heading else ""

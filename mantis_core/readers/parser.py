@@ -8,7 +8,7 @@ from lxml import etree
 from mantis_core.limits import too_deep
 from mantis_core.page import Element
 from mantis_core.readers.misnesting import SHIELD, renest
-from mantis_core.readers.surgery import append_text, hoist_children
+from mantis_core.readers.surgery import append_text, hoist_children, storable
 
 _HEAD_TAGS = frozenset(("title", "meta", "link", "base", "style", "script", "template", "noscript"))
 _VOID_TAGS_UNKNOWN_TO_LXML = ("wbr", "source", "embed", "track", "keygen", "bgsound")
@@ -42,6 +42,10 @@ def parse(text: str) -> tuple[Element, Element]:
                 _add_row_group(element)
         elif parent.tag == "p":
             _end_before(element, parent)
+        elif (
+            parent.tag == "a" and parent.get("href") and (outer := parent.getparent()) is not None and outer.tag == "p"
+        ):
+            _end_linked_paragraph(element, parent, outer)
     return root, body
 
 
@@ -118,6 +122,18 @@ def _end_foreign_content(foreign: Element) -> None:
     first = next(foreign.iterdescendants("foreignobject", "annotation-xml", *_TAGS_THAT_END_FOREIGN_CONTENT), None)
     if first is not None and first.tag in _TAGS_THAT_END_FOREIGN_CONTENT:
         _end_before(first, foreign)
+
+
+def _end_linked_paragraph(block: Element, link: Element, paragraph: Element) -> None:
+    """A browser ends the link with the paragraph, and opens it again inside the block."""
+    if len(link) > 1 or (block.tail or "").strip() or link.getnext() is not None or (link.tail or "").strip():
+        return
+    reopened = block.makeelement("a", href=storable(link.get("href", "")))
+    reopened.text, block.text = block.text and storable(block.text), None
+    reopened.extend(block)
+    block.append(reopened)
+    _end_before(block, paragraph)
+    block.addnext(block.makeelement("p"))
 
 
 def _end_before(block: Element, outer: Element) -> None:

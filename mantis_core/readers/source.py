@@ -7,6 +7,7 @@ from mantis_core.errors import InputError
 from mantis_core.limits import require_size
 from mantis_core.readers.masked_mail import reveal_addresses
 from mantis_core.readers.office import restore_office_text
+from mantis_core.readers.orphans import with_missing_table
 
 _SNIFFED_CHARACTERS = 2048
 _BINARY_SIGNATURES = ("%PDF-", "PK\x03\x04", "GIF87a", "GIF89a", "\x1f")
@@ -17,13 +18,6 @@ _CLIPBOARD_HEADER = re.compile(r"\s*Version:\d[.\d]*[\r\n]+((?:[A-Za-z]+:[^\r\n]
 _MAIL_HEADERS = re.compile(r"[A-Za-z-]+: ")
 _MIME_VERSION = re.compile(r"^MIME-Version: 1", re.IGNORECASE | re.MULTILINE)
 _SOURCE_URL = re.compile(r"^SourceURL:(https?://\S+)", re.MULTILINE)
-_FIRST_TAG = re.compile(
-    r"(?:\s|<!--.{0,200}?-->|<(?:!doctype|html|/?head|body|meta)\b[^<>]*>){0,40}+(?=<([a-z]+)[\s>])", re.I | re.S
-)
-_MISSING_PARENTS = {
-    **dict.fromkeys(("tr", "tbody", "thead", "tfoot", "caption", "colgroup", "col"), "<table>"),
-    **dict.fromkeys(("td", "th"), "<table><tr>"),
-}
 _CLOSED_SHADOW_ROOT = re.compile(r"""(<template\b[^<>]*\sshadowrootmode=["']?)closed""", re.IGNORECASE)
 
 
@@ -67,12 +61,7 @@ def read_source(html: str | bytes) -> Source:
         url = found[1] if (found := _SOURCE_URL.search(header[1])) else None
     else:
         header = None
-    text = reveal_addresses(restore_office_text(text))
-    # A browser throws away the tags of rows and cells that have no table. Orphan list items need no such help.
-    first = _FIRST_TAG.match(text)
-    if first and (parents := _MISSING_PARENTS.get(first[1].lower())):
-        text = text[: first.end()] + parents + text[first.end() :]
-    return Source(text, url, header is not None)
+    return Source(with_missing_table(reveal_addresses(restore_office_text(text))), url, header is not None)
 
 
 def open_shadow_roots(text: str) -> str:

@@ -11,11 +11,17 @@ _SCHEME = re.compile(r"([a-z][a-z0-9+.-]*):", re.IGNORECASE)
 _UNSAFE_SCHEMES = frozenset(("javascript", "vbscript", "livescript", "data", "blob", "file", "about"))
 _IGNORED_BY_BROWSERS = re.compile(r"[\t\r\n]|\A[\x00-\x20]+")
 _CANDIDATE = re.compile(r"[\s,]*+(\S+?)(?:,+(?:\s|\Z)|\Z|\s+(?:(\d*\.?\d+)[wx])?[^,]*)")
-_LAZY_SOURCE = re.compile(r"data-(?:(?:lazy|original|orig|actual|hi-res|full|delayed)-?)?(?:src|url|image|file)?\Z")
+_LAZY_SOURCE = re.compile(
+    r"data-(?:cf)?src\Z|data-echo\Z|(?:data-(?:original|orig|actual|hi-res|full|delayed)|[\w-]*lazy(?:-?load)?)"
+    r"-?(?:src|url|image|img|file)?\Z"
+)
 _PICTURE_FILE = re.compile(r"[^\s{]*/\S*\.(?:jpe?g|png|gif|webp|avif|svg)(?:\?\S*)?\Z", re.IGNORECASE)
+_VAGUE_SOURCES = ("data-url", "data-image", "data-file")
 _WORDS = ("alt", "title", "style", "onerror")
 _MAX_SOURCES = 20
-_PLACEHOLDER = re.compile(r"placeholder|(?:blank|spacer|pixel|transparent|loading|lazy|1x1)[\w-]*\.(?:gif|png|svg)")
+_PLACEHOLDER = re.compile(
+    r"placeholder|(?:blank|spacer|pixel|transparent|loading|lazy|1x1|\b1px)[\w-]*\.(?:gif|png|svg)"
+)
 
 
 class Addresses:
@@ -36,6 +42,9 @@ class Addresses:
             reference = _IGNORED_BY_BROWSERS.sub("", reference)
         if reference.startswith(("https://", "http://")):
             return reference
+        if self._origin and "\\" in reference and not _SCHEME.match(reference):
+            path, mark, query = reference.partition("?")
+            reference = path.replace("\\", "/") + mark + query
         if self._origin and reference[:1] == "/" and reference[:2] != "//" and "/." not in reference:
             return self._origin + reference
         if reference.startswith("//") and not self._origin:
@@ -66,23 +75,29 @@ class Addresses:
 
 def _offered(image: Element, attributes: dict[str, str], shown: str | None) -> Iterator[str | None]:
     """The addresses that a picture may have, the most trusted first."""
-    waiting = [(name, value) for name, value in attributes.items() if name.startswith("data-")]
+    waiting = [(name, value) for name, value in attributes.items() if name.startswith("data-") or "lazy" in name]
     yield from (value for name, value in waiting if _LAZY_SOURCE.match(name) and _is_address(value))
+    # These names may also hold the address of a page.
+    yield from (value for name, value in waiting if name in _VAGUE_SOURCES and _PICTURE_FILE.match(value))
     yield from (_largest(value) for name, value in waiting if name.endswith("srcset"))
     yield shown
+    if "lazy" in attributes.get("class", "") and not any(name.endswith("srcset") for name in attributes):
+        yield from (value for name, value in waiting if _PICTURE_FILE.match(value))
     yield attributes.get("src", "").strip()
     yield _largest(attributes.get("srcset", ""))
     for parent in image.iterancestors("picture"):
-        yield from (_largest(s.get("srcset") or s.get("data-srcset") or "") for s in islice(parent, _MAX_SOURCES))
+        sources = sorted(islice(parent, _MAX_SOURCES), key=lambda source: "max-width" in source.get("media", ""))
+        yield from (_largest(source.get("srcset") or source.get("data-srcset") or "") for source in sources)
     for twin in (image.getnext(), image.getprevious()):
         if twin is not None and twin.tag == "noscript":
             yield from (picture.get("src") for picture in twin.iter("img"))
     # Each lazy loader has a name of its own.
     yield from (value for name, value in attributes.items() if name not in _WORDS and _PICTURE_FILE.match(value))
+    yield from (value for name, value in waiting if name in _VAGUE_SOURCES and _is_address(value))
 
 
 def _is_address(value: str) -> bool:
-    return ("/" in value or "." in value) and not value.startswith(("{", "["))
+    return ("/" in value or "." in value) and "{" not in value and not value.startswith("[")
 
 
 def _largest(srcset: str) -> str:

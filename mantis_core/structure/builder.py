@@ -73,6 +73,8 @@ class Builder:
         self.notebook = Notebook(page.body)
         self.code_labels: dict[Element, str] = {}
         """The language that a toolbar gave a code block."""
+        self.resumed_lists: dict[Element, Element] = {}
+        """The earlier list that a list carries on."""
         self.task_states: dict[Element, bool] = {}
         self.typewritten_prose: set[Element] = set()
         """Elements in a fixed-width font that turned out not to be code."""
@@ -134,6 +136,8 @@ class Builder:
                 self.add_formula(formula, element, flow, style)
             return
         if look & _RESTYLES or tag in TAG_MARKS:
+            if TAG_MARKS.get(tag) == tree.CODE and not style.marks & tree.CODE:
+                flow.end_code_span()
             style = self.restyle(element, look, style)
         rules = self._rules
         if attributes := element.keys():

@@ -13,17 +13,13 @@ from mantis_core.tree import Heading, Node, Paragraph, Quote, Run, plain_text
 
 BOX_CLASSES = (
     *("markdown-alert", "admonition", "theme-admonition", "admonitionblock", "callout", "notecard", "custom-block"),
-    *(
-        "starlight-aside",
-        "confluence-information-macro",
-        "notion-callout-block",
-        "blockquote-tag",
-        "archwiki-template-box",
-    ),
+    *("starlight-aside", "confluence-information-macro", "notion-callout-block", "notion-callout", "blockquote-tag"),
+    *("archwiki-template-box", "kg-callout-card", "nextra-callout", "NOTE", "TIP", "WARNING", "IMPORTANT", "CAUTION"),
 )
 KIND_CLASSES = (
     *("note", "tip", "warning", "caution", "important", "danger", "info", "notice", "hint"),
     *("alert-info", "alert-warning", "alert-danger", "alert-success", "alert-note"),
+    *("is-info", "is-warning", "is-danger", "is-success", "hint-info", "hint-warning", "hint-danger", "hint-success"),
 )
 _KINDS = {
     **dict.fromkeys(("tip", "hint", "success"), "tip"),
@@ -35,6 +31,8 @@ _NOTE_WORDS = frozenset(("note", "info", "information", "notice", "admonition"))
 _KIND_ATTRIBUTES = ("class", "data-callout", "data-callout-type", "data-panel-type")
 _TITLE_CLASS = re.compile(r"title|heading|header", re.IGNORECASE)
 _BOX_TAGS = frozenset(("div", "aside", "section", "blockquote", "figure", "p", "details"))
+_SURE_KINDS = frozenset(("warning", "caution", "danger", "important"))
+_MAX_CLASSES_BY_KIND_ALONE = 3
 _MAX_CHARS_BY_KIND_ALONE = 1500
 _MAX_ICON_CHARS = 2
 
@@ -43,7 +41,9 @@ def callout(builder: Builder, element: Element, flow: Flow, style: Style) -> boo
     if element.tag not in _BOX_TAGS or style.depth >= MAX_DEPTH:
         return False
     words = re.split(r"[^a-z]+", " ".join(element.get(name, "") for name in _KIND_ATTRIBUTES).lower())
-    kind = next((_KINDS[word] for word in words if word in _KINDS), None if _NOTE_WORDS.isdisjoint(words) else "note")
+    kind = next(
+        (_KINDS[word] for word in reversed(words) if word in _KINDS), None if _NOTE_WORDS.isdisjoint(words) else "note"
+    )
     # AsciiDoc sets the label and the text side by side in a table.
     is_row = "admonitionblock" in words and len(element) == 1
     children = builder.blocks_in(element[0] if is_row else element, style.deeper(1))
@@ -58,13 +58,16 @@ def callout(builder: Builder, element: Element, flow: Flow, style: Style) -> boo
 
 def callout_by_kind(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     """A class such as `note` also names comments, tooltips and whole pages. A callout is short prose."""
+    names = element.get("class", "").split()
     if element.tag not in _BOX_TAGS or element.tag == "p" or not builder.looks[element] & L.BLOCK:
         return False
-    if element.tag != "details" and len(names := element.get("class", "").split()) > 3:
+    if element.tag != "details" and len(names) > _MAX_CLASSES_BY_KIND_ALONE:
         return False
     text = text_of(element)
     is_prose = 0 < len(text) <= _MAX_CHARS_BY_KIND_ALONE and next(element.iter("h1", "h2", "time"), None) is None
-    if element.tag == "div" and "alert" not in names:
+    is_named_twice = len(names) > 1 and names[0] in ("alert", "hint", "notice", "notification")
+    is_sure = is_named_twice or "alert" in names or (len(names) == 1 and names[0] in _SURE_KINDS)
+    if element.tag == "div" and not is_sure and element.get("role") != "note":
         is_prose = is_prose and text.lower().startswith(KIND_CLASSES)
     return is_prose and callout(builder, element, flow, style)
 

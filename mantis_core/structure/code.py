@@ -28,7 +28,7 @@ def remove_toolbars(builder: Builder) -> None:
 
 def _inner_listing(builder: Builder, block: Element) -> Element | None:
     """The code within a `<pre>` that also holds a header."""
-    if block.find("div") is None or (block.text or "").strip():
+    if next(block.iterchildren("div", "button"), None) is None or (block.text or "").strip():
         return None
     inner = [
         part
@@ -46,7 +46,7 @@ def _inner_listing(builder: Builder, block: Element) -> Element | None:
 
 def code_block(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     inner = _inner_listing(builder, element) if element.tag == "pre" else None
-    text = code_text([element if inner is None else inner], builder.looks)
+    text = code_text(_lines_of(builder, element) if inner is None else [inner], builder.looks)
     if inner is not None:
         # What is left of the header, such as a file's name, goes above the code.
         del builder.looks[inner]
@@ -55,6 +55,20 @@ def code_block(builder: Builder, element: Element, flow: Flow, style: Style) -> 
     if text.strip() or (builder.page.is_fragment and not element.keys()):
         flow.add(Code(text, language, builder.source_of(element)))
     return True
+
+
+def _lines_of(builder: Builder, block: Element) -> list[Element]:
+    """Some editors make each line of a `<pre>` a `<code>` of its own, and write nothing between them."""
+    if len(block) > 1 and not block.text and all(part.tag == "code" and not part.tail for part in block):
+        lines = [line for line in block if line in builder.looks]
+        if not any(line.keys() and line.get("class") != lines[0].get("class") for line in lines):
+            return lines
+    return [block]
+
+
+def boxed_lines(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """Doxygen's listings have a class that slides use too."""
+    return len(element) > 0 and element[0].get("class") == "line" and code_block(builder, element, flow, style)
 
 
 def placed_lines(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:

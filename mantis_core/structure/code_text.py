@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from mantis_core import look as L
 from mantis_core.page import Element, text_of
@@ -9,6 +10,9 @@ from mantis_core.structure.flow import printable
 from mantis_core.structure.toolbars import MAX_TOOLBAR_CHARS, NUMBERS, ClassRole, class_role
 
 _LINE_TAGS = frozenset(("div", "p", "li", "tr", "pre"))
+_LINE_ATTRIBUTES = frozenset(("data-line", "data-selectable-paragraph"))
+_NO_TEXT_ATTRIBUTES = frozenset(("aria-hidden", "data-nosnippet"))
+_LINE_NUMBER = re.compile(r"[0-9]{1,6}\Z")
 _SOURCE_LINE_END = re.compile(r"(?<![ \t])[ \t]*+\n[ \t\n]*")
 
 
@@ -20,7 +24,7 @@ def code_text(lines: Iterable[Element], looks: dict[Element, int], keeps_source_
             writer.write("\n")
         else:
             writer.add_line(line, keeps_source_lines or bool(looks.get(line, 0) & L.KEEPS_LINES))
-    text = "".join(writer.parts).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
+    text = "".join(writer.without_numbers()).replace("\xa0", " ").replace("\r\n", "\n").replace("\r", "\n")
     if not text.replace("\n", "").isprintable():
         text = printable(text)
     content_end = len(text.rstrip())
@@ -34,6 +38,20 @@ class _Lines:
         self.parts = ["\n"]
         self._looks = looks
         self._line_just_ended = False
+        self._leading_numbers: list[int] = []
+        """The places in `parts` of numbers that begin a line in an element of their own."""
+
+    def without_numbers(self) -> list[str]:
+        """Numbers that count every line are a gutter, whatever their class, if one of them runs into a word."""
+        parts, places = self.parts, self._leading_numbers
+        if len(places) < 2 or len(places) <= "".join(parts).strip().count("\n"):
+            return parts
+        if not all(int(parts[after]) == int(parts[before]) + 1 for before, after in pairwise(places)):
+            return parts
+        if not any(part[:1].isalpha() for place in places for part in parts[place + 1 : place + 2]):
+            return parts
+        gutter = set(places)
+        return [part for place, part in enumerate(parts) if place not in gutter]
 
     def write(self, text: str) -> None:
         self.parts.append(text)
@@ -63,11 +81,8 @@ class _Lines:
 
     def _add_element(self, element: Element, look: int, keeps_lines: bool) -> None:
         tag, role = element.tag, class_role(element.get("class", ""))
-        if (
-            role is None
-            and element.get("data-line") is not None
-            and (len(element) or not (element.text or "").isdigit())
-        ):
+        is_number = not len(element) and bool(element.text and _LINE_NUMBER.match(element.text))
+        if role is None and not is_number and not _LINE_ATTRIBUTES.isdisjoint(element.keys()):
             role = ClassRole.LINE
         keeps_lines = keeps_lines or bool(look & L.KEEPS_LINES)
         if tag == "br":
@@ -76,6 +91,11 @@ class _Lines:
             self.write("\n\n")
         elif tag == "button" or self._is_decoration(element, look, role):
             return
+        elif is_number and tag not in _LINE_TAGS and not look & L.MUTE and role is None and self.parts[-1][-1] == "\n":
+            self._leading_numbers.append(len(self.parts))
+            self.write(element.text or "")
+            if look & L.BLOCK and tag == "span":
+                self._end_line()
         elif (
             tag in _LINE_TAGS or (look & L.BLOCK and tag == "span") or (role is ClassRole.LINE and _ends_line(element))
         ):
@@ -89,10 +109,10 @@ class _Lines:
         if role is ClassRole.GUTTER:
             is_the_code = element.tag == "code" and element.getnext() is None
             return not is_the_code and bool(NUMBERS.match(text_of(element)))
-        if self.parts[-1][-1] != "\n" or not (element.text or "").strip()[:1].isdigit():
+        if self.parts[-1][-1] != "\n" or not (look & L.UNSELECTABLE or _says_it_is_no_text(element)):
             return False
-        is_marked = look & L.UNSELECTABLE or any(name.endswith("--line-number") for name in element.attrib)
-        return bool(is_marked and NUMBERS.match(text_of(element)))
+        text = text_of(element)
+        return text[:1].isdigit() and bool(NUMBERS.match(text))
 
     def _add_text(self, text: str, keeps_lines: bool) -> None:
         if not keeps_lines:
@@ -104,6 +124,10 @@ class _Lines:
         if text:
             self.parts.append(text)
         self._line_just_ended = False
+
+
+def _says_it_is_no_text(element: Element) -> bool:
+    return any(name in _NO_TEXT_ATTRIBUTES or name.endswith("--line-number") for name in element.attrib)
 
 
 def _ends_line(line: Element) -> bool:

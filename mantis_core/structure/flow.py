@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mantis_core import look as L
 from mantis_core.page import Element
-from mantis_core.tree import Item, Node, Paragraph, Run, Source
+from mantis_core.tree import CODE, Item, Node, Paragraph, Run, Source
 
 # Joiners and direction marks stay: they are part of the spelling. Tag characters stay only in a flag emoji.
 # The two private characters are how Google Docs brackets a code block.
@@ -121,6 +121,11 @@ class Flow:
         self._begin_run(run.marks, run.href)
         self._runs.append(run)
         self.in_paragraph, self.wants_space = True, False
+
+    def end_code_span(self) -> None:
+        """Keeps the space between two code spans out of both, which would make one span of them."""
+        if self.wants_space and self._marks & CODE:
+            self._begin_run(self._marks & ~CODE, self._href)
 
     def line_break(self) -> None:
         """One break ends a line, and a second one the paragraph."""

@@ -57,7 +57,7 @@ def _note_at(builder: Builder, target: Element | None) -> Element | None:
     note: Element | None = target
     if target.tag == "dt":
         note = target.getnext()
-    elif target.tag != "li" and builder.notebook.length_of(target) < _MAX_NUMBER_CHARS:
+    elif target.tag not in ("li", "aside") and builder.notebook.length_of(target) < _MAX_NUMBER_CHARS:
         # The anchor is only the note's number: the note is the nearest block around it.
         blocks = (e for e in target.iterancestors() if builder.layout.looks.get(e, 0) & L.BLOCK or e.tag == "li")
         note = next(blocks, target)
@@ -79,16 +79,30 @@ def with_notes(builder: Builder, nodes: list[Node]) -> list[Node]:
     """Puts each note where it stood, as under a heading of references. A rule that set the notes apart goes."""
     if not builder.notebook.labels:
         return nodes
+    for node in tree.descend(nodes):
+        if isinstance(node, Paragraph):
+            node.runs = _without_raised_brackets(node.runs)
     waiting = deque(sorted(_notes(builder), key=lambda note: note.source.node))
     merged: list[Node] = []
-    for node in (*nodes, None):
-        while waiting and (node is None or waiting[0].source.node < node.source.node):
+    for block in (*nodes, None):
+        while waiting and (block is None or waiting[0].source.node < block.source.node):
             if merged and isinstance(merged[-1], Rule):
                 merged.pop()
             merged.append(waiting.popleft())
-        if node:
-            merged.append(node)
+        if block:
+            merged.append(block)
     return merged
+
+
+def _without_raised_brackets(runs: list[Run]) -> list[Run]:
+    """A renderer draws its own brackets around a reference, and needs no comma between two."""
+    notes = {index for index, run in enumerate(runs) if run.kind == "note"}
+    return [
+        run
+        for index, run in enumerate(runs)
+        if not (run.marks & tree.SUPERSCRIPT and run.kind == "text" and not run.text.strip("[](), "))
+        or notes.isdisjoint((index - 1, index + 1))
+    ]
 
 
 def _notes(builder: Builder) -> list[Node]:

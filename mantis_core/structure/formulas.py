@@ -10,6 +10,7 @@ from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Flow, Style
 from mantis_core.tree import Heading, Item, Math, Node, Paragraph, Run, Table
 
+TEX_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-equation-content")
 _DISPLAYED = r"\\\[(?P<square>.{1,4000}?)\\\]|\$\$(?P<dollars>.{1,4000}?)\$\$"
 _ENVIRONMENT = r"(?P<environment>\\begin\{(?P<name>\w+\*?)\}.{1,4000}?\\end\{(?P=name)\})"
 _INLINE = r"\\\((?P<round>.{1,1000}?)\\\)"
@@ -25,7 +26,10 @@ def tex_source(builder: Builder, element: Element, flow: Flow, style: Style) -> 
     look = builder.looks[element]
     if look & L.MUTE:
         return False
-    if tex := element.get("data-math") or element.get("data-value"):
+    if next(element.iterdescendants("p", "li", "h1", "h2", "h3"), None) is not None:
+        # The attribute only turns maths on for a whole text.
+        return False
+    if tex := next(filter(None, map(element.get, (*TEX_ATTRIBUTES, "data-value"))), None):
         formula = make_formula(tex, bool(look & L.BLOCK) or "display" in element.get("class", ""))
     else:
         # Sphinx puts an equation's number in front of it.

@@ -9,7 +9,9 @@ from mantis_core.tree import Code, Figure, Heading, Item, List, Math, Node, Para
 
 MAX_DEPTH = 18
 """markdown-it's CommonMark preset drops what lies deeper. A quote is one level and a list two."""
-_BULLETS = frozenset("•·◦▪▫‣⁃●○■\uf0b7\uf0a7")
+TOP_LEVEL = 1
+TYPED_BOXES = {"☐": False, "☑": True, "☒": True}
+_BULLETS = frozenset(("•·◦▪▫‣⁃●○■\uf0b7\uf0a7") + "".join(TYPED_BOXES))
 _TASK_BOXES = {None: "• ", True: "☑ ", False: "☐ "}
 
 
@@ -39,7 +41,8 @@ def _typed_bullet(block: Node | Entry) -> str:
     if first.text[:1] not in _BULLETS or first.kind != "text":
         return ""
     rest = plain_text(block.runs)[1:].strip()
-    return first.text[0] if rest and first.text[0] not in rest else ""
+    has_more = first.text[0] in rest or any(box in rest for box in TYPED_BOXES)
+    return first.text[0] if rest and not has_more else ""
 
 
 def _with_typed_lists(blocks: list[Node | Entry]) -> list[Node | Entry]:
@@ -53,18 +56,19 @@ def _with_typed_lists(blocks: list[Node | Entry]) -> list[Node | Entry]:
         levels: dict[str, int] = {}
         for block in members:
             assert isinstance(block, Paragraph)
-            item = Item([Paragraph(without_prefix(block.runs, 1), block.source)], block.source)
-            result.append(Entry(item, levels.setdefault(_typed_bullet(block), len(levels) + 1)))
+            bullet = _typed_bullet(block)
+            item = Item([Paragraph(without_prefix(block.runs, 1), block.source)], block.source, TYPED_BOXES.get(bullet))
+            result.append(Entry(item, levels.setdefault("☐" if bullet in TYPED_BOXES else bullet, len(levels) + 1)))
     return result
 
 
 def _place(entry: Entry, open_lists: list[tuple[Entry, List]], nodes: list[Node], depth: int) -> None:
     """`open_lists` holds each list that may still grow, outermost first, with its latest entry."""
-    level = entry.level or 0
+    level = _level(entry)
     closed = None
-    while open_lists and (open_lists[-1][0].level or 0) > level:
+    while open_lists and _level(open_lists[-1][0]) > level:
         closed = open_lists.pop()
-    is_deeper = not open_lists or (open_lists[-1][0].level or 0) < level
+    is_deeper = not open_lists or _level(open_lists[-1][0]) < level
     # A selection that starts inside a sublist leaves items with no parent: they join the items that follow.
     adopts = is_deeper and closed is not None
     if closed and adopts:
@@ -78,6 +82,10 @@ def _place(entry: Entry, open_lists: list[tuple[Entry, List]], nodes: list[Node]
     started = List(entry.ordered, 1 if entry.number is None else entry.number, entry.item.source, [entry.item])
     (open_lists[-1][1].children[-1].children if open_lists else nodes).append(started)
     open_lists.append((entry, started))
+
+
+def _level(entry: Entry) -> int:
+    return TOP_LEVEL if entry.level is None else entry.level
 
 
 def _continues(entry: Entry, current: List) -> bool:

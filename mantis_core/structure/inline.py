@@ -12,6 +12,7 @@ from mantis_core.structure.toolbars import is_copy_label
 _PERMALINK_CLASS = re.compile(r"anchor|permalink|header-?link|hash-?link", re.IGNORECASE)
 _PERMALINK_LABEL = re.compile(r"(?:(?:direct |perma)?link|anchor)(?: (?:to|for) .*)?\Z|.?[¶§#]\Z|\Z", re.IGNORECASE)
 _PERMALINK_SIGNS = frozenset(("#", "¶", "§", "🔗", "⚓", "⚓︎", "\uf0c1", "\u200b"))
+_LINKS_TO_THE_TOP = frozenset(("top", "[top]", "back to top", "↑"))
 _SHARING_ADDRESS = re.compile(
     r"(?:https?:)?//[\w.]+/(?:shar(?:er|eArticle|ing/share-offsite|e/url|e\.php|e\?)|intent/(?:tweet|post)|pin/create"
     r"|send/?\?text=|submit\?url=)|whatsapp://send\?text="
@@ -32,7 +33,7 @@ def link(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     is_button = "?" in reference and not builder.page.is_fragment and _SHARING_ADDRESS.match(reference)
     if is_button and len(text_of(element)) <= _MAX_DECORATION_CHARS:
         return True
-    if builder.options.include_links and reference != "#":
+    if builder.options.include_links and reference not in ("#", "#!"):
         style = style.linked(builder.addresses.resolve(reference))
     builder.add_plain(element, builder.looks[element], flow, style)
     return True
@@ -42,7 +43,12 @@ def _is_permalink(element: Element) -> bool:
     text = text_of(element)
     if text in _PERMALINK_SIGNS:
         return True
-    return bool(_PERMALINK_LABEL.match(text) and _PERMALINK_CLASS.search(element.get("class", "")))
+    if text.lower() in _LINKS_TO_THE_TOP:
+        headings = element.iterancestors("h1", "h2", "h3", "h4")
+        if any(text_of(heading).endswith(f" {text}") for heading in headings):
+            return True
+    is_marked = element.get("aria-hidden") == "true" or _PERMALINK_CLASS.search(element.get("class", ""))
+    return bool(is_marked and _PERMALINK_LABEL.match(text))
 
 
 def line_break(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
@@ -69,7 +75,8 @@ def attribution(builder: Builder, element: Element, flow: Flow, style: Style) ->
 
 def ruby(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     """The readings follow the whole word, so that it can still be searched for."""
-    readings = [text_of(rt) for rt in element.iter("rt") if not builder.looks.pop(rt, L.MUTE) & L.MUTE]
+    parts = [part for part in element.iter("rt", "rtc") if part.find("rt") is None]
+    readings = [text_of(rt) for rt in parts if not builder.looks.pop(rt, L.MUTE) & L.MUTE]
     builder.add_children(element, flow, style)
     if reading := ("" if not "".join(readings).isascii() else " ").join(filter(None, readings)):
         flow.wants_space = False

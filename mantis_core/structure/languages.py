@@ -10,17 +10,18 @@ _KNOWN_NAMES = """
     docker dockerfile elixir erlang fortran fsharp go golang graphql groovy haskell hcl html http ini java javascript js
     jsx json jsonc julia kotlin latex lisp lua makefile markdown matlab mermaid nginx nix objectivec ocaml perl php
     protobuf python py r ruby rust scala scheme solidity sql svelte swift terraform toml tsx typescript ts vb vbnet vue
-    xml yaml yml zig
+    xml yaml yml zig apache awk coffeescript crystal cuda elm gdscript glsl gradle handlebars jinja nim objective-c
+    pascal prolog racket sass sas stata tcl tex verilog vhdl vim wasm
 """
 _KNOWN = frozenset(_KNOWN_NAMES.split())
 _NO_LANGUAGE = frozenset(("none", "default", "nohighlight", "plain", "plaintext", "undefined", "auto", "unknown"))
 _ATTRIBUTES = (
     *("data-language", "data-lang", "data-code-language", "data-code-lang", "language"),
-    *("data-enlighter-language", "data-tagsearch-lang"),
+    *("data-enlighter-language", "data-tagsearch-lang", "data-canonical-lang", "syntax"),
 )
 _NAMED_IN_CLASS = re.compile(
     r"(?:^|\s)(?:highlight-(?:source-|text-)?|language-|lang[-:]|mw-highlight-lang-|src-|brush:\s*|sourceCode\s+)"
-    r"([^\s;]+|\S)"
+    r"([^\s;:{,]+|\S)"
 )
 _SAFE_NAME = re.compile(r"[\w+#.;-]{1,40}\Z")
 _LEVELS_OF_WRAPPERS = 8

@@ -7,16 +7,22 @@ from mantis_core import look as L
 from mantis_core.page import Element
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Entry, Flow, Style
-from mantis_core.structure.grouping import MAX_DEPTH, group_blocks
+from mantis_core.structure.grouping import MAX_DEPTH, TOP_LEVEL, group_blocks
 from mantis_core.structure.tasks import mark_task
 from mantis_core.tree import Item, Node
 
 WORD_LEVEL = re.compile(r"mso-list:\s*l\d+\s+level(\d)", re.IGNORECASE)
-_LEVEL_OFFSETS = {"aria-level": 0, "data-aria-level": 0, "data-level": 0, "data-stringify-indent": 1, "data-indent": 1}
-_INDENT_CLASS = re.compile(r"(?:ql-indent-|lst-kix_\w+-|StyleDefault-depth)(\d)\b")
+_LEVEL_OFFSETS = {
+    **dict.fromkeys(("aria-level", "data-aria-level", "data-level"), 0),
+    **dict.fromkeys(("data-stringify-indent", "data-indent", "data-depth"), 1),
+}
+_INDENT_CLASS = re.compile(
+    r"(?:ql-indent-|(?<!\S)indent-|lst-kix_\w+-|StyleDefault-depth)(\d)\b|\blist-?(?:indent|bullet|number)(\d)\b"
+)
+"""The first kind counts from zero, and the second from one."""
 _NUMBER = re.compile(r"\s*(\d{1,9})\s*\Z", re.ASCII)
-_LEFT_MARGIN = re.compile(r"margin-left:\s*(\d{0,5}\.?\d{1,9})(pt|in|cm|px)", re.ASCII)
-_INDENTS_PER_UNIT = {"pt": 1 / 36, "in": 2.0, "cm": 1 / 1.27, "px": 1 / 48}
+_LEFT_MARGIN = re.compile(r"margin-left:\s*(\d{0,5}\.?\d{1,9})(pt|in|cm|px|em)", re.ASCII)
+_INDENTS_PER_UNIT = {"pt": 1 / 36, "in": 2.0, "cm": 1 / 1.27, "px": 1 / 48, "em": 1 / 3}
 _NO_MARKER = re.compile(r"list-style(?:-type)?:\s*none|nested", re.IGNORECASE)
 
 
@@ -25,21 +31,24 @@ def list_(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     own = [block for block in blocks if isinstance(block, Entry) and block.owner is None]
     level = _stated_level(element.items())
     # Notion and others give each item a list of its own.
-    is_piece = len(own) == 1 and any(name != "start" for name in element.attrib)
+    is_piece = len(own) == 1 and (element.tag == "ol" or bool(element.keys())) and element.get("start") != "0"
+    owner = builder.resumed_lists.get(element, element)
     for entry in own:
-        entry.owner = element
+        entry.owner = owner
         entry.level = level if entry.level is None else entry.level
         entry.joins_neighbours = is_piece or entry.level is not None or entry.item.checked is not None
     if builder.page.is_fragment and all(entry.level is None for entry in own):
         _nest_by_margins(own)
     if own and element.tag == "ol":
         _number_entries(builder, element, own)
+    if not own:
+        _bridge_neighbours(builder, blocks, element, flow)
     latest: Entry | None = None
     for block in blocks:
         if isinstance(block, Entry):
-            if block.owner is not element and (block.level is None or not block.joins_neighbours):
+            if block.owner is not owner and (block.level is None or not block.joins_neighbours):
                 # A list directly inside a list belongs to the item before it.
-                block.level = (block.level or level or 0) + 1
+                block.level = next(known for known in (block.level, level, TOP_LEVEL) if known is not None) + 1
             latest = block
         elif latest:
             latest.item.children.append(block)
@@ -48,8 +57,15 @@ def list_(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     return True
 
 
+def _bridge_neighbours(builder: Builder, blocks: list[Node | Entry], wrapper: Element, flow: Flow) -> None:
+    """Word ends a list before a sublist, wraps that in a list with no items, and then begins the list again."""
+    before, after = flow.blocks[-1] if blocks and flow.blocks else None, wrapper.getnext()
+    if isinstance(before, Entry) and before.owner is not None and after is not None:
+        builder.resumed_lists[after] = builder.resumed_lists.get(wrapper, before.owner)
+
+
 def _nest_by_margins(own: list[Entry]) -> None:
-    levels = {margin: level for level, margin in enumerate(sorted({entry.margin for entry in own}))}
+    levels = {margin: level for level, margin in enumerate(sorted({entry.margin for entry in own}), TOP_LEVEL)}
     for entry in own if len(levels) > 1 else ():
         entry.level = levels[entry.margin]
 
@@ -99,7 +115,7 @@ def item(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
 
 
 def _is_in_numbered_list(element: Element) -> bool:
-    return next((outer.tag == "ol" for outer in element.iterancestors("ol", "ul")), False)
+    return next((outer.tag == "ol" for outer in element.iterancestors("ol", "ul")), "value" in element.attrib)
 
 
 def _without_siblings(
@@ -157,7 +173,7 @@ def _stated_level(attributes: Iterable[tuple[str, str]]) -> int | None:
     for name, value in attributes:
         if name == "class":
             if indent := _INDENT_CLASS.search(value):
-                return int(indent[1]) + 1
+                return int(indent[1]) + 1 if indent[1] else int(indent[2])
         elif name == "style":
             if stated := WORD_LEVEL.search(value):
                 return int(stated[1])

@@ -1,6 +1,7 @@
 """Paragraphs that a word processor's styles make into list items, headings and quotations."""
 
 import re
+from itertools import pairwise
 
 from mantis_core.page import Element, text_of
 from mantis_core.structure.builder import Builder
@@ -14,7 +15,9 @@ from mantis_core.tree import Item, Node, Paragraph
 _STYLE_CLASS = re.compile(r"Mso(Title|(?:Intense)?Quote|Heading\d|List(?:Paragraph|Bullet|Number)\d?)")
 _STYLE_NAME = re.compile(r"(title)|heading ?(\d)|((?:intense ?)?quote)", re.IGNORECASE)
 _MARKER_STYLE = re.compile(r"mso-list:\s*ignore", re.IGNORECASE)
-_NUMBER = re.compile(r"\(?(?:\d+\.)*(\d{1,9})[.)]?\Z|\(?([a-z]{1,5})[.)]\Z", re.IGNORECASE)
+_NUMBER = re.compile(r"[(（]?(?:\d+\.)*(\d{1,9})[.)、）．-]?\Z|\(?([a-z]{1,7})[.)]\Z", re.IGNORECASE)
+_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50}
+_MAX_BULLET_CHARS = 1
 _TYPED_MARKER = re.compile(r"\s*(\S{1,8})[ \n]*\xa0|\s*([^\w\s])\s")
 _POINT_SIZE = re.compile(r"font-size:\s*(\d{1,3})[.\d]*pt")
 _MIN_TITLE_POINTS = 24
@@ -75,11 +78,15 @@ def _list_paragraph(builder: Builder, element: Element, style_name: str, flow: F
     is_item = stated or drawn is not None or typed or style_name.startswith(("ListBullet", "ListNumber"))
     if not is_item or style.depth + 2 > MAX_DEPTH or next(element.iterancestors("li"), None) is not None:
         return False
+    marker = typed if drawn is None else text_of(drawn)
+    numbered = _NUMBER.match(marker)
+    if not numbered and len(marker) > _MAX_BULLET_CHARS and any(map(str.isalnum, marker)):
+        # "Step 2:" and "[4]" are what the text refers to, and Markdown has no such markers.
+        return False
     if drawn is not None:
         builder.looks.pop(drawn, None)
     children = _without_marker(builder.blocks_in(element, style.deeper(2)), typed)
     if children:
-        numbered = _NUMBER.match(typed if drawn is None else text_of(drawn))
         level = int(stated[1]) if stated else _level_by_style(style_name, declared)
         is_ordered = bool(numbered) or style_name.startswith("ListNumber")
         item = Item(children, builder.source_of(element))
@@ -110,4 +117,8 @@ def _value(numbered: re.Match[str]) -> int | None:
     digits, letters = numbered[1], (numbered[2] or "").lower()
     if digits:
         return int(digits)
-    return ord(letters) - ord("a") + 1 if len(letters) == 1 and letters not in "ivx" else None
+    if len(letters) == 1:
+        # These three may be letters or Roman numerals, so they follow on from the item before.
+        return None if letters in "ivx" else ord(letters) - ord("a") + 1
+    values = [_ROMAN_DIGITS.get(letter, 0) for letter in letters]
+    return sum(-v if v < after else v for v, after in pairwise([*values, 0])) if all(values) else None

@@ -14,7 +14,9 @@ from mantis_core.tree import Node, Paragraph, Run
 _EMOJI_CLASS = re.compile(r"emoji|emoticon|smil(?:ey|ie)")
 _SHORTCODE = re.compile(r":[\w+-]+:\Z")
 _CODE_POINT = re.compile(r"(?:1f[0-9a-f]|2[0-9a-f])[0-9a-f]{2}\Z")
+_CODE_POINT_FILE = re.compile(r"/(1f[0-9a-f]{3})\.")
 _FORMULA_CLASS = re.compile(r"(?:^|\s)(?:(?:la)?tex|math|mwe-math-fallback-image-\w+|ql-img-\w+-\w+)(?:$|\s)")
+_FORMULA_SERVICE = re.compile(r"//latex\.|/latex\.php\?|/render/math\?|/math/render/|/equation\?tex=")
 _DECORATIVE_WORDS = (
     "avatar",
     "icon",
@@ -45,7 +47,7 @@ def image(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     classes = attributes.get("class", "")
     if emoji := _emoji_text(attributes, description):
         flow.text(emoji, style)
-    elif description and classes and _FORMULA_CLASS.search(classes):
+    elif description and (_FORMULA_CLASS.search(classes) or _FORMULA_SERVICE.search(attributes.get("src", "")[:80])):
         if formula := make_formula(description.strip("$"), "display" in classes):
             builder.add_formula(formula, element, flow, style)
     elif builder.options.include_images and (run := _picture(builder, element, attributes, description, style)):
@@ -103,6 +105,8 @@ def _emoji_text(attributes: dict[str, str], description: str) -> str | None:
         or _SHORTCODE.match(description)
         or _EMOJI_CLASS.search(attributes.get("class", "").lower())
     ):
+        if description.isalpha() and (code_point := _CODE_POINT_FILE.search(attributes.get("src", ""))):
+            return chr(int(code_point[1], 16))
         return attributes.get("data-emoji-fallback") or attributes.get("data-emoji-text") or description
     return None
 

@@ -24,7 +24,7 @@ def _each(names: str, handler: Handler) -> dict[str, Handler]:
 
 RULES = Rules(
     by_class={
-        **_each("mw-editsection mw-cite-backlink viewcode-link toolbar_item msocomanchor", inline.decoration),
+        **_each("mw-editsection mw-cite-backlink viewcode-link toolbar_item msocomanchor msocomoff", inline.decoration),
         **_each("bbCodeBlock-expandLink bbCodeBlock-shrinkLink quoteExpand", inline.decoration),
         **_each("messageText postcontent", prose.post_body),
         **_each("copy-button copy-btn copybtn copybutton copyButton", inline.decoration),
@@ -32,7 +32,7 @@ RULES = Rules(
         **_each("material-symbols-outlined material-symbols-rounded", inline.decoration),
         **_each("cm-gutters CodeMirror-gutters CodeMirror-measure ace_gutter margin-view-overlays", inline.scaffolding),
         **_each("crayon-toolbar urvanov-syntax-highlighter-toolbar react-line-numbers", inline.scaffolding),
-        **_each("enlighter-toolbar enlighter-raw enlighter-origin line-numbers-rows", inline.scaffolding),
+        **_each("enlighter-toolbar enlighter-raw enlighter-origin line-numbers-rows pre-numbering", inline.scaffolding),
         **_each("math arithmatex math-inline math-block math-display math-container math-tex", formulas.tex_source),
         **_each("js-inline-math js-display-math ql-formula katex-eq wp-katex-eq", formulas.tex_source),
         **_each("notion-bulleted_list-block notion-numbered_list-block notion-to_do-block", lists.block_item),
@@ -44,11 +44,14 @@ RULES = Rules(
         "avatar": inline.initials,
         "classifier": prose.classifier,
         **_each("inline-task-list tox-checklist", tasks.task_list),
+        "MsoListParagraph": office.paragraph,
+        "fragment": code.boxed_lines,
         "view-lines": code.placed_lines,
         "ql-code-block": code.sibling_lines,
         "c-mrkdwn__br": prose.paragraph_break,
     },
     by_attribute={
+        **dict.fromkeys(formulas.TEX_ATTRIBUTES, formulas.tex_source),
         "data-checked": tasks.task_list,
         "data-panel-type": callouts.callout,
         "data-task-local-id": lists.block_item,
@@ -57,6 +60,7 @@ RULES = Rules(
     by_role={
         **_each("table grid treegrid", tables.table),
         "heading": prose.heading,
+        "note": callouts.callout_by_kind,
         "list": lists.aria_list,
         "listitem": lists.item,
         "checkbox": tasks.checkbox,

@@ -25,9 +25,12 @@ def stand_apart(before: Element, after: Element, flow: Flow, page: Page) -> bool
         return False
     if before.tag == after.tag == "label":
         return True
-    if not page.lacks_styles:
+    is_credit = flow.element.tag == "figcaption" and last in ".!?)" and after.get("class")
+    if not page.lacks_styles and not is_credit:
         return False
     first = (after.text or "")[:1] if not len(after) else next(after.itertext(), "")[:1]
+    if is_credit:
+        return first.isupper() or first == "©"
     if before.tag == after.tag == "a" and before.get("href") != after.get("href"):
         return first.isalnum() and last.isascii() and last not in "([\"'"
     if page.is_fragment or len(before.text or "  ") < 2:

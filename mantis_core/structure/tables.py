@@ -19,8 +19,11 @@ _MAX_COLUMN_SPAN = 1000
 _LINE_ENDS = ("p", "div", "br", "table", "ul", "ol", "pre", "h1", "h2", "h3", "h4")
 _MAX_CHARS_IN_A_SHARED_LINE = 80
 _MAX_ICON_LABEL_CHARS = 30
+_FILE_ENDING = re.compile(r"(?<=.)\.(?:png|svg|jpe?g|gif)\Z")
 _ICON_SIGN = re.compile(r"(?<![a-z])(?:(check(?:mark)?|tick)|cross|xmark|fa-times|lucide-x)(?![a-z])")
-_ALIGNMENT = re.compile(r"text-align[-:] ?(left|center|right)")
+_ALIGNMENT = re.compile(r"(?:text-align[-:] ?|halign-)(left|center|right|end)")
+_EQUATION_NUMBER = re.compile(r"(?:\([\w.]{1,8}\))?\Z")
+_ROW_GROUPS = ("thead", "tbody", "tfoot")
 _SPAN = re.compile(r"\s*(\d{1,6})", re.ASCII)
 
 
@@ -34,11 +37,13 @@ def table(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     rows = rows_of(element, builder.looks)
     if code_table(builder, element, rows, flow, style):
         return True
-    if not holds_data(element, rows):
+    if not holds_data(element, rows) or _numbers_equations(builder, rows):
         _join_short_cells(builder, rows)
         return False
     if not builder.options.include_tables:
         return True
+    if element.tag != "table":
+        _sort_by_stated_index(rows)
     placed = _place_cells(rows)
     grid = _fill_grid(builder, placed, len(rows), style)
     caption_element = element.find("caption")
@@ -52,9 +57,31 @@ def table(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
         has_header = bool(grid) and not _has_only_row_headers(rows)
         if has_header and all(all_have(cell, tree.STRONG) for cell in grid[0]):
             grid[0] = [with_marks(cell, remove=tree.STRONG) for cell in grid[0]]
-        alignments = _alignments(builder, placed) if grid else []
+        alignments = _alignments(builder, element, placed) if grid else []
         flow.add(Table(grid, has_header, alignments, caption, builder.source_of(element)))
     return True
+
+
+def _numbers_equations(builder: Builder, rows: list[list[Element]]) -> bool:
+    """Whether the table only sets displayed formulas beside their numbers."""
+    formulas = builder.layout.formulas
+    if not formulas:
+        return False
+    cells = [cell for row in rows for cell in row if not _EQUATION_NUMBER.match(text_of(cell))]
+    drawn = (formulas.get(cell[0]) if len(cell) == 1 and not (cell.text or "").strip() else None for cell in cells)
+    return bool(cells) and all(formula and formula.display for formula in drawn)
+
+
+def _sort_by_stated_index(rows: list[list[Element]]) -> None:
+    """A grid that recycles its rows keeps them in no order."""
+    indexes = [_stated_index(row[0].getparent(), "aria-rowindex") if row else 0 for row in rows]
+    if all(indexes):
+        rows[:] = [rows[place] for place in sorted(range(len(rows)), key=indexes.__getitem__)]
+
+
+def _stated_index(element: Element | None, name: str) -> int:
+    found = None if element is None else _SPAN.match(element.get(name, ""))
+    return int(found[1]) if found else 0
 
 
 def _join_short_cells(builder: Builder, rows: list[list[Element]]) -> None:
@@ -79,7 +106,7 @@ def _icon_meaning(builder: Builder, cell: Element) -> list[Run]:
             continue
         label = " ".join(printable(icon.get("aria-label") or icon.get("alt") or icon.get("title") or "").split())
         if 0 < len(label) <= _MAX_ICON_LABEL_CHARS:
-            return [Run(label)]
+            return [Run(_FILE_ENDING.sub("", label))]
         if sign := _ICON_SIGN.search(f"{icon.get('class', '')} {icon.get('src', '')[-40:]}".lower()):
             return [Run("✓" if sign[1] else "✗")]
     return []
@@ -96,15 +123,18 @@ def _place_cells(rows: list[list[Element]]) -> list[_Placed]:
     taken_until: list[int] = []
     work = 0
     for number, row in enumerate(rows):
+        if taken_until and row and rows[number - 1] and _group_of(row) is not _group_of(rows[number - 1]):
+            taken_until.clear()
         column = 0
         for cell in row:
             while column < len(taken_until) and taken_until[column] > number:
                 column += 1
-            placed.append(_Placed(number, column, cell))
             width = height = 1
             if cell.keys():
                 width = min(_span(cell, "colspan") or 1, _MAX_COLUMN_SPAN)
                 height = _span(cell, "rowspan") or len(rows)
+                column = max(column, _stated_index(cell, "aria-colindex") - 1)
+            placed.append(_Placed(number, column, cell))
             if height > 1:
                 _require_bounded(column + width)
                 taken_until += [0] * (column - len(taken_until))
@@ -115,6 +145,11 @@ def _place_cells(rows: list[list[Element]]) -> list[_Placed]:
     used = {column: index for index, column in enumerate(sorted({place.column for place in placed}))}
     _require_bounded(len(used) * len(rows))
     return [_Placed(row, used[column], cell) for row, column, cell in placed]
+
+
+def _group_of(row: list[Element]) -> Element | None:
+    """A cell spans no rows beyond its own group."""
+    return next(row[0].iterancestors(*_ROW_GROUPS), None)
 
 
 def _require_bounded(cells: int) -> None:
@@ -138,15 +173,19 @@ def _has_only_row_headers(rows: list[list[Element]]) -> bool:
     return not in_head and is_header(first[0]) and not all(map(is_header, first))
 
 
-def _alignments(builder: Builder, placed: list[_Placed]) -> list[str | None]:
-    """A column is aligned when all its cells below the first row agree."""
+def _alignments(builder: Builder, table: Element, placed: list[_Placed]) -> list[str | None]:
+    """A column is aligned when all its own cells below the first row agree, or else as its `<col>` says."""
     agreed: dict[int, str | None] = {}
     has_body = placed[-1].row > 0
     for row, column, cell in placed:
-        if (row or not has_body) and agreed.get(column, "") is not None and (len(cell) or (cell.text or "").strip()):
+        is_open = (row or not has_body) and agreed.get(column, "") is not None
+        if is_open and (len(cell) or (cell.text or "").strip()) and cell.get("colspan", "1") == "1":
             alignment = _alignment(builder, cell)
             agreed[column] = alignment if agreed.get(column, alignment) == alignment else None
-    return [agreed.get(column) for column in range(max(place.column for place in placed) + 1)]
+    width = max(place.column for place in placed) + 1
+    columns = [column for part in table.iterchildren("colgroup", "col") for column in part.iter("col")]
+    stated = [_alignment(builder, column) for column in columns] if len(columns) == width else [None] * width
+    return [agreed.get(column) or stated[column] for column in range(width)]
 
 
 def _alignment(builder: Builder, cell: Element) -> str | None:
@@ -155,7 +194,7 @@ def _alignment(builder: Builder, cell: Element) -> str | None:
         if (stated := element.get("align", "").lower()) in ("left", "center", "right"):
             return stated
         if named := _ALIGNMENT.search(f"{element.get('style')} {element.get('class')}"):
-            return named[1]
+            return "right" if named[1] == "end" else named[1]
         if look := builder.layout.looks.get(element, 0) & (L.CENTER | L.RIGHT):
             return "center" if look & L.CENTER else "right"
     return None

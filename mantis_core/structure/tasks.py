@@ -4,13 +4,14 @@ from mantis_core import tree
 from mantis_core.page import Element, text_of
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Flow, Style
+from mantis_core.structure.grouping import TYPED_BOXES
 from mantis_core.structure.runs import all_have, with_marks, without_prefix
 from mantis_core.tree import Item, Paragraph
 
 _STATE_ATTRIBUTES = frozenset(("data-list", "aria-checked", "data-checked", "data-task-state"))
 _STATES = {"checked": True, "true": True, "done": True, "unchecked": False, "false": False, "todo": False}
-_TYPED_BOXES = {"[ ]  ": False, "[x]  ": True}
-"""Notion's clipboard. The second space tells it from text that only looks like a task."""
+_NOTION_BOXES = {"[ ]  ": False, "[x]  ": True}
+"""The second space tells them from text that only looks like a task."""
 
 
 def checkbox(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
@@ -31,21 +32,28 @@ def checkbox(builder: Builder, element: Element, flow: Flow, style: Style) -> bo
 
 def mark_task(item: Item, element: Element, attributes: dict[str, str]) -> None:
     """Reads the state that a producer keeps on the item, and takes out how it was drawn."""
-    stated = _stated(element, attributes) if attributes else None
-    typed = _TYPED_BOXES.get(text[:5]) if (text := element.text) else None
-    if (stated is None and typed is None) or not item.children or not isinstance(first := item.children[0], Paragraph):
+    if not item.children or not isinstance(first := item.children[0], Paragraph):
         return
-    item.checked = stated if typed is None else typed
-    if typed is not None:
-        first.runs = without_prefix(first.runs, 3) or first.runs
-    elif first.runs[0].kind == "image" and len(item.children) > 1 and len(first.runs) == 1:
-        del item.children[0]
+    text = element.text or ""
+    if (box := first.runs[0].text[:1]) in TYPED_BOXES:
+        item.checked, first.runs = TYPED_BOXES[box], without_prefix(first.runs, 1) or first.runs
+    elif box == "[" and text[:5] in _NOTION_BOXES:
+        item.checked, first.runs = _NOTION_BOXES[text[:5]], without_prefix(first.runs, 3) or first.runs
+    elif attributes and (stated := _stated(element, attributes)) is not None:
+        item.checked = stated
+        if first.runs[0].kind == "image" and len(item.children) > 1 and len(first.runs) == 1:
+            del item.children[0]
+    else:
+        return
     if item.checked and isinstance(label := item.children[0], Paragraph) and all_have(label.runs, tree.STRIKE):
         label.runs = with_marks(label.runs, remove=tree.STRIKE)
 
 
 def _stated(element: Element, attributes: dict[str, str]) -> bool | None:
-    if "task-list-item" in attributes.get("class", ""):
+    classes = attributes.get("class", "")
+    if classes in ("checked", "unchecked"):
+        return classes == "checked"
+    if "task-list-item" in classes:
         # Themes hide the box and draw one of their own.
         box = next(element.iterdescendants("input", "ul", "ol"), None)
         if box is not None and box.tag == "input":
@@ -60,5 +68,9 @@ def task_list(builder: Builder, element: Element, flow: Flow, style: Style) -> b
     """A list whose every item is a task. The state is on the list, or in a class of the item."""
     if element.tag == "ul":
         for child in element:
-            builder.task_states[child] = element.get("data-checked") == "true" or "checked" in child.get("class", "")
+            builder.task_states[child] = element.get("data-checked") == "true" or _is_ticked(child)
     return False
+
+
+def _is_ticked(item: Element) -> bool:
+    return any(name.rpartition("-")[2] == "checked" for name in item.get("class", "").split())

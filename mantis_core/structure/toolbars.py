@@ -36,9 +36,9 @@ _ROLES = {
     ClassRole.LINE: re.compile(r"(?:^|\s)(?:line|code-line|token-line|cm-line|highlight-line|cb-line)(?:$|\s)"),
     ClassRole.GUTTER: re.compile(
         r"gutter|line-?n(?:o|os|um|umber|umbers|r)(?:-rows|-wrapper|div)?(?:$|[\s_])|blob-num|ln-numbers|-nums(?:$|\s)"
-        r"|(?:^|\s)(?:ln|lnt|gl)(?:$|\s)"
+        r"|(?:^|\s)(?:ln|lnt|gl|pre-numbering)(?:$|\s)"
     ),
-    ClassRole.TOOLBAR: re.compile(r"copy-?(?:button|btn|code)|toolbar|clipboard-(?:button|btn)"),
+    ClassRole.TOOLBAR: re.compile(r"copy-?(?:button|btn|code)|toolbar|clipboard-(?:button|btn)|(?:^|\s)copy(?:$|\s)"),
     ClassRole.BREAK: re.compile(r"c-mrkdwn__br"),
 }
 
@@ -81,25 +81,37 @@ class _Stripper:
             inner = sibling
             if sibling not in self._looks:
                 continue
-            if _is_gutter(sibling):
+            if _is_gutter(sibling) or (preceding and self._counts_lines(sibling, node)):
                 del self._looks[sibling]
             elif not self._strip_toolbar(sibling, preceding):
                 return False
         return True
+
+    def _counts_lines(self, element: Element, beside: Element) -> bool:
+        """Whether the only thing before the code is a number for each of its lines."""
+        if element.getprevious() is not None or beside.getnext() is not None or element.tag in ("p", "table"):
+            return False
+        if not next((text for text in element.itertext() if text.strip()), "").strip().startswith("1"):
+            return False
+        lines = "".join(self._listing.itertext()).strip("\n").count("\n") + 1
+        return lines > 1 and " ".join(element.itertext()).split() == [str(n + 1) for n in range(lines)]
 
     def _strip_toolbar(self, element: Element, preceding: bool) -> bool:
         labels = self._labels(element)
         if not labels:
             return labels is not None
         names = {label for label in labels if not _CONTROL.fullmatch(label)}
+        buttons = {text_of(button).lower() for button in element.iter("button")}
+        if len(names - buttons) == 1:
+            names -= buttons
         # Several names are tabs, and a name between two listings belongs to the second.
         if len(names) > 1 or (names and not preceding and len(labels) == 1 and element.getnext() is not None):
             return False
         if names:
             name = names.pop()
-            if not known_language(name) and name != language_of(self._listing):
+            if not known_language(name) and name.replace(" ", "") != language_of(self._listing):
                 return False
-            self.language = self.language or name
+            self.language = self.language or name.replace(" ", "")
         del self._looks[element]
         return True
 
@@ -114,7 +126,7 @@ class _Stripper:
         labels = [label for text in texts if (label := " ".join(text.lower().split()))]
         # A line of a letter is a bare box too.
         is_designed = any(part.get("class") or part.tag == "button" for part in parts)
-        return labels if is_designed or not labels else None
+        return labels if is_designed or not labels or (len(labels) > 1 and is_copy_label(labels[-1])) else None
 
 
 def _is_gutter(element: Element) -> bool:

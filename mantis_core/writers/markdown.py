@@ -1,6 +1,7 @@
 """An Article as GitHub-flavoured Markdown."""
 
 from mantis_core.article import Article
+from mantis_core.collector import collector_paused
 from mantis_core.options import MarkdownOptions
 from mantis_core.writers.budget import TRUNCATED, fit
 from mantis_core.writers.frontmatter import write_frontmatter
@@ -25,6 +26,7 @@ def write_markdown(article: Article, options: MarkdownOptions) -> Markdown:
     return Markdown(text, [Span(start, end, selector) for start, end, selector in places if selector])
 
 
+@collector_paused()
 def _write(article: Article, options: MarkdownOptions) -> Blocks:
     nodes = article.masthead() + article.tree
     head = _head(article, options, only_essential=False)

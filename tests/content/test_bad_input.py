@@ -105,6 +105,11 @@ def test_selectors_count_the_paragraph_that_a_stray_end_tag_makes():
     assert article.blocks[1].source.selector == "body > p:nth-of-type(3)"
 
 
+def test_selectors_count_a_stray_end_tag_that_follows_text():
+    article = mantis.from_html("<p>One<ul><li>Two</li></ul><i>Three</i> </p><p>Four</p>")
+    assert article.blocks[-1].source.selector == "body > p:nth-of-type(3)"
+
+
 def test_a_huge_text_is_kept():
     assert len(mantis.from_html(f"<p>{'x' * 11_000_000}<p>b").text) == 11_000_003
 
