@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from lxml import etree
 from lxml.etree import _Element
 
 from mantis_core.metadata.declared import Declared, strings
@@ -20,8 +20,8 @@ _AUTHOR_TAGS = (
 )
 _AUTHOR_NAME = re.compile(r"author(?!i[tz])|byline|autor(?!e[pf])|auteur|writer|redakteur|contributor|username")
 _AUTHOR_PAGE = re.compile(r"/(?:authors?|autor(?:en|in)?|auteurs?|contributors?)/[^/]", re.I)
+_CREDIT_TAGS = ("a", "span", "div", "p", "section", "address", "cite", "strong", "h2", "h3", "h4", "h5")
 _NAME_PART = re.compile(r"name\b|\bfn\b")
-_NAMED_AS_AUTHOR = etree.XPath("descendant::*/@*[contains(., 'uthor') or contains(., 'byline')]")
 
 Account = Iterable[str]
 """What one source says of the authors: a text for each, or one for all."""
@@ -71,8 +71,8 @@ def _near_accounts(declared: Declared, masthead: Masthead, is_dated: bool) -> It
 
 def _far_accounts(masthead: Masthead) -> Iterator[Account]:
     """Credits anywhere on the page, such as an author's box under the text."""
-    for attribute in _NAMED_AS_AUTHOR(masthead.root)[:MAX_CANDIDATES]:
-        element = attribute.getparent()
+    named = (e for e in masthead.root.iter(*_CREDIT_TAGS) if "uthor" in (v := "".join(e.values())) or "byline" in v)
+    for element in islice(named, MAX_CANDIDATES):
         if _AUTHOR_NAME.search(names_of(element)) and masthead.speaks_for_page(element):
             yield _credited(element)
 

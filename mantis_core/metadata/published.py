@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from lxml import etree
 from lxml.etree import _Element
 
 from mantis_core.metadata.dates import date_in_path, parse_date
@@ -35,7 +34,6 @@ _PUBLICATION = re.compile(r"publi|posted|veröffentlicht|erstellt|created", re.I
 _OPENING_DATE = re.compile(r"\s*\d\d?\.\s?(?:\d\d?\.|\w{3,9} )\s?\d{4}(?=\s*[-–—:|/„“\"]\s?)")
 """A press release begins with its date."""
 _DIGITS = re.compile(r"\d\d")
-_NAMED_AS_DATE = etree.XPath("descendant::*/@class[contains(., 'date') or contains(., 'meta')]")
 
 
 def find_dates(declared: Declared, masthead: Masthead, url: str | None) -> tuple[str | None, str | None]:
@@ -109,8 +107,10 @@ def _near_datelines(masthead: Masthead) -> Iterator[tuple[_Element, str]]:
 def _far_datelines(masthead: Masthead) -> Iterator[tuple[_Element, str]]:
     for element in islice(masthead.root.iter("time"), MAX_CANDIDATES):
         yield from _stamped(element)
-    for attribute in _NAMED_AS_DATE(masthead.root)[:MAX_CANDIDATES]:
-        yield from _stamped(attribute.getparent())
+    # XPath takes twice as long.
+    named = (e for e in masthead.root.iter() if (names := e.get("class")) and ("date" in names or "meta" in names))
+    for element in islice(named, MAX_CANDIDATES):
+        yield from _stamped(element)
 
 
 def _datelines_among(spots: list[Spot]) -> Iterator[tuple[_Element, str]]:
