@@ -94,7 +94,9 @@ class Article:
     def masthead(self) -> list[Node]:
         """The title and the byline, as the blocks that writers print above the tree."""
         nodes: list[Node] = []
-        if self.title and not self.is_fragment:
+        # A page that holds nothing but its title keeps it in the tree.
+        is_in_tree = len(self.tree) == 1 and isinstance(self.tree[0], Heading) and self.text == self.title
+        if self.title and not self.is_fragment and not is_in_tree:
             nodes.append(Heading(1, [Run(" ".join(self.title.split()))], Source(-1, self.title_selector or "")))
         if self.byline and not self.is_fragment:
             nodes.append(Paragraph([Run(" ".join(self.byline.split()))], NO_SOURCE))

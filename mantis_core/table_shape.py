@@ -1,5 +1,6 @@
 """Whether a table holds data or only lays out a page. Strategies keep the first kind whole."""
 
+import re
 from collections.abc import Container
 from itertools import islice
 
@@ -8,6 +9,7 @@ from mantis_core.page import Element, text_of
 _CELL_ROLES = frozenset(("cell", "gridcell", "columnheader", "rowheader"))
 _TABLE_ROLES = frozenset(("table", "grid", "treegrid"))
 _SIGNS_OF_LAYOUT = ("table", "h1", "h2", "h3", "blockquote", "form", "article", "nav", "hr")
+_BORDER_ALL_ROUND = re.compile(r"(?<![\w-])border:(?!\s*0)[^;]*solid")
 _MAX_BOXES = 3
 _MAX_LABEL_CHARS = 40
 _MAX_CELL_CHARS = 1000
@@ -61,20 +63,27 @@ def _are_labels(cells: list[Element]) -> bool:
     return all(0 < len(text_of(cell)) <= _MAX_LABEL_CHARS for cell in cells)
 
 
+def _is_ruled(table: Element, first_cell: Element) -> bool:
+    if table.get("border", "0") != "0" or table.find("colgroup") is not None or table.find("col") is not None:
+        return True
+    return bool(_BORDER_ALL_ROUND.search(first_cell.get("style", "")))
+
+
+def _heads_nothing(table: Element, cells: list[Element]) -> bool:
+    """Mail templates make their columns of header cells, which more mail programs will stack."""
+    signs = _SIGNS_OF_LAYOUT if len(cells) > 1 else (*_SIGNS_OF_LAYOUT, "p")
+    return all(map(is_header, cells)) and _has_any(table, signs)
+
+
 def holds_data(table: Element, rows: list[list[Element]]) -> bool:
     cells = [cell for row in rows for cell in row]
-    if table.get("role") in ("presentation", "none") or not cells:
-        return False
-    if all(map(is_header, cells)) and (
-        _has_any(table, _SIGNS_OF_LAYOUT) or (len(cells) == 1 and _has_any(table, ("p",)))
-    ):
-        # Mail templates make their columns of header cells, which more mail programs will stack.
+    if table.get("role") in ("presentation", "none") or not cells or _heads_nothing(table, cells):
         return False
     if any(map(is_header, cells)) or table.find("thead") is not None or table.find("caption") is not None:
         return all(len(cell) < 8 or len(text_of(cell)) <= _MAX_CELL_CHARS_UNDER_HEADERS for cell in cells)
     if len(cells) == 1:
         return False
-    is_ruled = table.get("border", "0") != "0" or table.find("colgroup") is not None or table.find("col") is not None
+    is_ruled = _is_ruled(table, cells[0])
     is_grid = len(rows) > 1 and len(rows[0]) > 1 and all(len(row) == len(rows[0]) for row in rows)
     has_signs = _has_any(table, _SIGNS_OF_LAYOUT[1:] if is_ruled and is_grid else _SIGNS_OF_LAYOUT)
     if (has_signs or (not is_ruled and any(map(_holds_a_document, cells)))) and not (is_grid and _are_labels(rows[0])):

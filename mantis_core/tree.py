@@ -1,6 +1,6 @@
 """The document tree: typed, nested and ordered. Writers and views only read it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 STRONG, EMPHASIS, STRIKE, CODE, SUPERSCRIPT, SUBSCRIPT = (1 << bit for bit in range(6))
@@ -127,13 +127,12 @@ def descend(nodes: Iterable[Node | Item]) -> Iterator[Node | Item]:
             yield from descend(node.children)
 
 
-def runs_of(node: Node | Item) -> list[Run]:
-    """The runs that a node holds itself."""
+def rewrite_runs(node: Node | Item, rewrite: Callable[[list[Run]], list[Run]]) -> None:
+    """Changes each line that a node holds itself, while the tree is being built."""
     if isinstance(node, Paragraph | Heading):
-        return node.runs
-    if isinstance(node, Table):
-        return node.caption + [run for row in node.rows for cell in row for run in cell]
-    return []
+        node.runs = rewrite(node.runs)
+    elif isinstance(node, Table):
+        node.caption, node.rows = rewrite(node.caption), [[rewrite(cell) for cell in row] for row in node.rows]
 
 
 def plain_text(runs: list[Run]) -> str:

@@ -14,7 +14,7 @@ from mantis_core.structure.addresses import Addresses
 from mantis_core.structure.flow import Flow, Style
 from mantis_core.structure.grouping import as_one_line, group_blocks
 from mantis_core.structure.notebook import Notebook
-from mantis_core.structure.spacing import is_set_apart, stand_apart
+from mantis_core.structure.spacing import is_set_apart, stand_apart, touches_punctuation
 from mantis_core.tree import NO_SOURCE, Math, Node, Run, Source
 
 Handler = Callable[["Builder", Element, Flow, Style], bool]
@@ -39,7 +39,6 @@ _EMPHASES = tree.STRONG | tree.EMPHASIS
 _RESTYLES = L.TEXT_STYLE | L.WHITE_SPACE
 _BLOCK_OR_BOX = L.BLOCK | L.BOX
 _ALWAYS_BLOCKS = frozenset(("p", "tr", "blockquote", "section", "article", "figcaption", "dd"))
-_CLOSING_PUNCTUATION = tuple(".,;:!?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +175,7 @@ class Builder:
         elif look & L.BOX and element.tag not in TAG_MARKS and is_set_apart(element):
             flow.wants_space = True
             self.add_children(element, flow, style)
-            if not (element.tail or " ").startswith(_CLOSING_PUNCTUATION):
+            if not touches_punctuation(element):
                 flow.wants_space = True
         else:
             self.add_children(element, flow, style)

@@ -16,6 +16,7 @@ _MARKER = re.compile(r"[\[(]?\s*((?:note |nb? )?\d{1,4}|[a-z]|[ivx]{1,5}|[*†�
 _NAMED_MARKER = re.compile(r"[\[(]?\s*(.{1,20}?)\s*[\])]?\Z")
 _OWN_NUMBER = re.compile(r"\[(\w*)\]|(\w+)(?:[.):](?!\S)|\Z)|[.:](?=\s)")
 _NOTE_NAME = re.compile(r"note|fn|ftn|edn|cite|ref", re.IGNORECASE)
+_BOX_OF_ONE_NOTE = re.compile(r"(?:ftn|edn|sdfootnote|sdendnote)\d+\Z")
 _BACKLINK_NAME = re.compile(r"back-?(?:ref|link)|reversefootnote|footnote-(?:back|return)", re.IGNORECASE)
 _BACKLINK_SIGNS = ("↩", "↑", "^", "⤴")
 _NOTE_TAGS = frozenset(("li", "p", "div", "aside", "dd", "span", "table"))
@@ -61,6 +62,10 @@ def _note_at(builder: Builder, target: Element | None) -> Element | None:
         # The anchor is only the note's number: the note is the nearest block around it.
         blocks = (e for e in target.iterancestors() if builder.layout.looks.get(e, 0) & L.BLOCK or e.tag == "li")
         note = next(blocks, target)
+        # Word and LibreOffice give each note a box, in which it may run on for several paragraphs.
+        box = note.getparent()
+        if box is not None and note.getprevious() is None and _BOX_OF_ONE_NOTE.match(box.get("id", "")):
+            note = box
     if note is None or note.tag not in _NOTE_TAGS or not 0 < builder.notebook.length_of(note) <= _MAX_NOTE_CHARS:
         return None
     return note if next(note.iter("h1", "h2", "h3"), None) is None else None
@@ -80,8 +85,7 @@ def with_notes(builder: Builder, nodes: list[Node]) -> list[Node]:
     if not builder.notebook.labels:
         return nodes
     for node in tree.descend(nodes):
-        if isinstance(node, Paragraph):
-            node.runs = _without_raised_brackets(node.runs)
+        tree.rewrite_runs(node, _without_raised_brackets)
     waiting = deque(sorted(_notes(builder), key=lambda note: note.source.node))
     merged: list[Node] = []
     for block in (*nodes, None):

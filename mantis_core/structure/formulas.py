@@ -8,7 +8,7 @@ from mantis_core.maths import make_formula
 from mantis_core.page import Element, Page
 from mantis_core.structure.builder import Builder
 from mantis_core.structure.flow import Flow, Style
-from mantis_core.tree import Heading, Item, Math, Node, Paragraph, Run, Table
+from mantis_core.tree import Item, Math, Node, Paragraph, Run
 
 TEX_ATTRIBUTES = ("data-math", "data-latex", "data-tex", "data-equation-content")
 _DISPLAYED = r"\\\[(?P<square>.{1,4000}?)\\\]|\$\$(?P<dollars>.{1,4000}?)\$\$"
@@ -58,12 +58,10 @@ def _typeset(nodes: list[Node] | list[Item], delimited: re.Pattern[str]) -> None
     for index, node in enumerate(nodes):
         if isinstance(node, Paragraph) and (displayed := _displayed(node, delimited)):
             nodes[index] = displayed  # type: ignore[call-overload]
-        elif isinstance(node, Paragraph | Heading):
-            node.runs = _with_formulas(node.runs, delimited)
-        elif isinstance(node, Table):
-            node.rows = [[_with_formulas(cell, delimited) for cell in row] for row in node.rows]
         elif isinstance(node, tree.Container):
             _typeset(node.children, delimited)
+        else:
+            tree.rewrite_runs(node, lambda runs: _with_formulas(runs, delimited))
 
 
 def _displayed(paragraph: Paragraph, delimited: re.Pattern[str]) -> Math | None:

@@ -11,7 +11,7 @@ MAX_DEPTH = 18
 """markdown-it's CommonMark preset drops what lies deeper. A quote is one level and a list two."""
 TOP_LEVEL = 1
 TYPED_BOXES = {"☐": False, "☑": True, "☒": True}
-_BULLETS = frozenset(("•·◦▪▫‣⁃●○■\uf0b7\uf0a7") + "".join(TYPED_BOXES))
+_BULLETS = frozenset("•·◦▪▫‣⁃●○■\uf0b7\uf0a7").union(TYPED_BOXES)
 _TASK_BOXES = {None: "• ", True: "☑ ", False: "☐ "}
 
 

@@ -1,6 +1,7 @@
 """Links and the other things that stand within a line."""
 
 import re
+from itertools import islice
 
 from mantis_core import look as L
 from mantis_core.page import Element, text_of
@@ -19,6 +20,7 @@ _SHARING_ADDRESS = re.compile(
 )
 _MAX_DECORATION_CHARS = 60
 _MAX_INITIALS = 2
+_LEVELS_OF_A_FRACTION = 2
 
 
 def link(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
@@ -82,6 +84,16 @@ def ruby(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
         flow.wants_space = False
         flow.text(f"({reading})", style)
     return True
+
+
+def fraction_part(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    """Wikipedia stacks a fraction by style, and keeps its slash for screen readers. 1 1/2 must not read as 112."""
+    if any("frac" in outer.get("class", "") for outer in islice(element.iterancestors(), _LEVELS_OF_A_FRACTION)):
+        if element.get("class") == "num":
+            flow.wants_space = flow.wants_space or flow.last_character.isdigit()
+        elif flow.last_character not in "/⁄":
+            flow.text("/", style)
+    return False
 
 
 def button(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:

@@ -119,3 +119,7 @@ def rule(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
 def paragraph_break(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
     flow.end_paragraph()
     return False
+
+
+def stated_break(builder: Builder, element: Element, flow: Flow, style: Style) -> bool:
+    return element.get("data-stringify-type") == "paragraph-break" and paragraph_break(builder, element, flow, style)

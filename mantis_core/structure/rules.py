@@ -25,7 +25,7 @@ def _each(names: str, handler: Handler) -> dict[str, Handler]:
 RULES = Rules(
     by_class={
         **_each("mw-editsection mw-cite-backlink viewcode-link toolbar_item msocomanchor msocomoff", inline.decoration),
-        **_each("bbCodeBlock-expandLink bbCodeBlock-shrinkLink quoteExpand", inline.decoration),
+        **_each("bbCodeBlock-expandLink bbCodeBlock-shrinkLink quoteExpand snippet-ctas", inline.decoration),
         **_each("messageText postcontent", prose.post_body),
         **_each("copy-button copy-btn copybtn copybutton copyButton", inline.decoration),
         **_each("material-icons material-icons-outlined material-icons-round", inline.decoration),
@@ -41,6 +41,7 @@ RULES = Rules(
         **dict.fromkeys(callouts.KIND_CLASSES, callouts.callout_by_kind),
         **dict.fromkeys(callouts.BOX_CLASSES, callouts.callout),
         **_each("sidenote marginnote", sidenote),
+        **_each("num den", inline.fraction_part),
         "avatar": inline.initials,
         "classifier": prose.classifier,
         **_each("inline-task-list tox-checklist", tasks.task_list),
@@ -52,6 +53,7 @@ RULES = Rules(
     },
     by_attribute={
         **dict.fromkeys(formulas.TEX_ATTRIBUTES, formulas.tex_source),
+        "data-stringify-type": prose.stated_break,
         "data-checked": tasks.task_list,
         "data-panel-type": callouts.callout,
         "data-task-local-id": lists.block_item,

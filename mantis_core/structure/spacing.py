@@ -4,6 +4,7 @@ from mantis_core.page import Element, Page
 from mantis_core.structure.flow import Flow
 
 _MAY_BE_STYLED_AS_BOXES = frozenset(("span", "a", "time", "label", "small"))
+_CLOSING_PUNCTUATION = tuple(".,;:!?)")
 
 
 def is_set_apart(box: Element) -> bool:
@@ -14,6 +15,15 @@ def is_set_apart(box: Element) -> bool:
         box = box[0]
     text = box.text or ""
     return len(box) > 0 or len(text) != 1 or not text.isalpha()
+
+
+def touches_punctuation(box: Element) -> bool:
+    """Whether a stop or a comma follows the box, or the inline elements that end with it."""
+    while not box.tail and box.getnext() is None and (parent := box.getparent()) is not None:
+        if parent.tag not in _MAY_BE_STYLED_AS_BOXES:
+            break
+        box = parent
+    return (box.tail or " ").startswith(_CLOSING_PUNCTUATION)
 
 
 def stand_apart(before: Element, after: Element, flow: Flow, page: Page) -> bool:

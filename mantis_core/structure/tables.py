@@ -24,7 +24,7 @@ _ICON_SIGN = re.compile(r"(?<![a-z])(?:(check(?:mark)?|tick)|cross|xmark|fa-time
 _ALIGNMENT = re.compile(r"(?:text-align[-:] ?|halign-)(left|center|right|end)")
 _EQUATION_NUMBER = re.compile(r"(?:\([\w.]{1,8}\))?\Z")
 _ROW_GROUPS = ("thead", "tbody", "tfoot")
-_SPAN = re.compile(r"\s*(\d{1,6})", re.ASCII)
+_COUNT = re.compile(r"\s*(\d{1,6})", re.ASCII)
 
 
 class _Placed(NamedTuple):
@@ -74,14 +74,14 @@ def _numbers_equations(builder: Builder, rows: list[list[Element]]) -> bool:
 
 def _sort_by_stated_index(rows: list[list[Element]]) -> None:
     """A grid that recycles its rows keeps them in no order."""
-    indexes = [_stated_index(row[0].getparent(), "aria-rowindex") if row else 0 for row in rows]
+    holders = [row[0].getparent() if row else None for row in rows]
+    indexes = [0 if holder is None else _count(holder.get("aria-rowindex"), 0) for holder in holders]
     if all(indexes):
         rows[:] = [rows[place] for place in sorted(range(len(rows)), key=indexes.__getitem__)]
 
 
-def _stated_index(element: Element | None, name: str) -> int:
-    found = None if element is None else _SPAN.match(element.get(name, ""))
-    return int(found[1]) if found else 0
+def _count(value: str | None, default: int) -> int:
+    return int(found[1]) if value and (found := _COUNT.match(value)) else default
 
 
 def _join_short_cells(builder: Builder, rows: list[list[Element]]) -> None:
@@ -113,8 +113,7 @@ def _icon_meaning(builder: Builder, cell: Element) -> list[Run]:
 
 
 def _span(cell: Element, name: str) -> int:
-    value = cell.get(name) or cell.get("aria-" + name)
-    return int(found[1]) if value and (found := _SPAN.match(value)) else 1
+    return _count(cell.get(name) or cell.get("aria-" + name), 1)
 
 
 def _place_cells(rows: list[list[Element]]) -> list[_Placed]:
@@ -133,7 +132,7 @@ def _place_cells(rows: list[list[Element]]) -> list[_Placed]:
             if cell.keys():
                 width = min(_span(cell, "colspan") or 1, _MAX_COLUMN_SPAN)
                 height = _span(cell, "rowspan") or len(rows)
-                column = max(column, _stated_index(cell, "aria-colindex") - 1)
+                column = max(column, _count(cell.get("aria-colindex"), 1) - 1)
             placed.append(_Placed(number, column, cell))
             if height > 1:
                 _require_bounded(column + width)

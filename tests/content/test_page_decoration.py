@@ -51,3 +51,13 @@ def test_the_title_is_printed_once():
     gallery = "".join(f'<p><img src="/{number}.jpg" alt="View"></p>' for number in range(9))
     html = f"<title>Rain jacket</title>{gallery}<h2>Rain jacket</h2><p>It is dry.</p><h1>Rain jacket</h1>"
     assert mantis.to_markdown(mantis.from_html(html, strategy="all")).count("Rain jacket") == 1
+
+
+def test_a_page_of_nothing_but_its_title_prints_it_once():
+    article = mantis.from_html("<title>Too many requests</title><h1>Too many requests</h1>")
+    assert mantis.to_markdown(article) == "# Too many requests\n"
+
+
+def test_no_rule_follows_the_title():
+    article = mantis.from_html("<title>Tides</title><h1>Tides</h1><hr><p>High at six.</p>", strategy="all")
+    assert mantis.to_markdown(article) == "# Tides\n\nHigh at six.\n"
