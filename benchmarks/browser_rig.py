@@ -1,11 +1,9 @@
-"""What the browser benchmarks share: no outside network, a loopback server, and the window's controller."""
+"""What the browser benchmarks share: no outside network, a loopback server, and the page sets."""
 
 import contextlib
 import os
-import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 from measuring import OFFLINE_RULES
 from training.corpus import read_samples
@@ -15,7 +13,7 @@ def stay_offline():
     """Call before any browser starts."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = (
-        f'--host-resolver-rules="{OFFLINE_RULES}" --no-proxy-server --disable-gpu'
+        f'--host-resolver-rules="{OFFLINE_RULES}" --no-proxy-server --disable-gpu --log-level=3'
     )
 
 
@@ -52,59 +50,3 @@ def serving(pages):
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield lambda number: f"http://127.0.0.1:{server.server_address[1]}/{number}"
         server.shutdown()
-
-
-class Window:
-    """The window's controller in a bare view, with calls that block."""
-
-    def __enter__(self):
-        from PySide6.QtWebEngineWidgets import QWebEngineView
-
-        from mantis_desktop.browser.application import start_application
-        from mantis_desktop.browser.controller import PageController
-
-        self.application = start_application()
-        self._storage = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        self.view = QWebEngineView()
-        self.view.resize(1280, 800)
-        self.controller = PageController(self.view, storage=Path(self._storage.name))
-        self.view.show()
-        return self
-
-    def __exit__(self, *_):
-        self.controller.close()
-        self._storage.cleanup()
-
-    def browse(self, url):
-        return self._snapshot(lambda: self.controller.load_url(url))
-
-    def show(self, document):
-        return self._snapshot(lambda: self.controller.load_document(document))
-
-    def run(self, source):
-        return first_value(lambda answer: self.controller.run_script(source, answer))
-
-    def _snapshot(self, start):
-        outcome = first_value(lambda _: start(), self.controller.captured, self.controller.failed)
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
-
-
-def first_value(start, *signals):
-    """Run Qt's event loop until one of `signals` fires, or the callback that `start` is given is called."""
-    from PySide6.QtCore import QEventLoop, QTimer
-
-    loop, values = QEventLoop(), []
-
-    def answer(value):
-        values.append(value)
-        loop.quit()
-
-    for signal in signals:
-        signal.connect(answer)
-    QTimer.singleShot(0, lambda: start(answer))
-    loop.exec()
-    for signal in signals:
-        signal.disconnect(answer)
-    return values[0]

@@ -9,12 +9,12 @@ import re
 import sys
 from pathlib import Path
 
-from browser_rig import Window, corpus_pages, stay_offline
+from browser_rig import corpus_pages
+from window_rig import convert, open_window, wait_until
 
 import mantis_core as mantis
 from mantis_core.readers.html import read_html
 from mantis_core.selectors import Locator
-from mantis_desktop.browser.inputs import LocalDocument
 
 OPENING_CHARACTERS = 60
 DESCRIBE = """JSON.stringify(%s.map((selector) => {
@@ -33,9 +33,11 @@ def misses(window, page):
     selectors = sorted({block.source.selector for block in mantis.from_html(html, page.url).blocks})
     static = read_html(html, page.url)
     locator = Locator(static.root, static.selectors)
-    window.show(LocalDocument.from_html(html, page.url))
-    wrong = []
-    for selector, found in zip(selectors, json.loads(window.run(DESCRIBE % json.dumps(selectors))), strict=True):
+    convert(window, "html", mantis.decode(html), page.url)
+    answers, wrong = [], []
+    window.controller.run_script(DESCRIBE % json.dumps(selectors), answers.append)
+    wait_until(lambda: answers)
+    for selector, found in zip(selectors, json.loads(answers[0]), strict=True):
         meant = locator.find(selector)[0]
         ours, theirs = opening("".join(meant.itertext())), opening(found[1] if found else "")
         if not found or found[0] != meant.tag or not (theirs and ours.startswith(theirs) or theirs.startswith(ours)):
@@ -48,10 +50,9 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--pages", type=int, default=200)
     arguments = parser.parse_args()
-    stay_offline()
     pages = corpus_pages(arguments.corpus, arguments.pages)
     total = missed = faulty_pages = 0
-    with Window() as window:
+    with open_window() as window:
         for page in pages:
             count, wrong = misses(window, page)
             total, missed, faulty_pages = total + count, missed + len(wrong), faulty_pages + bool(wrong)

@@ -3,16 +3,13 @@
 import contextlib
 import os
 import tempfile
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from measuring import OFFLINE_RULES
+from browser_rig import stay_offline
 
 PATIENCE_SECONDS = 300
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f'--host-resolver-rules="{OFFLINE_RULES}" --disable-gpu --log-level=3'
+stay_offline()
 
 
 @contextlib.contextmanager
@@ -27,19 +24,31 @@ def open_window():
     """The window, with its worker and its renderer warm."""
     from PySide6.QtWidgets import QApplication
 
-    from mantis_desktop.clipboard import Pasted
     from mantis_desktop.window.app import show_window
     from mantis_desktop.worker import Worker
 
     with own_home(), Worker() as worker:
         window = show_window(worker)
-        window.opener.open(Pasted("html", "<p>Warm</p>"))
-        wait_until(lambda: not window.activity.current)
+        convert(window, "html", "<p>Warm</p>")
         try:
             yield window
         finally:
             window.close()
             QApplication.clipboard().clear()  # Qt would delete our QMimeData after Python has gone.
+
+
+def convert(window, kind, text, url=None):
+    """Give the window a paste of this kind, and wait for its Markdown."""
+    from mantis_desktop.clipboard import Pasted
+
+    window.opener.open(Pasted(kind, text, url))
+    wait_until(lambda: not window.activity.current)
+    require_markdown(window)
+
+
+def require_markdown(window):
+    if window.context.session.rendering is None:
+        raise RuntimeError(f"There is no Markdown: {window.context.notices.texts()}")
 
 
 def wait_until(condition):
@@ -63,23 +72,3 @@ def copy_html(html, kind):
     mime = QMimeData()
     mime.setData(kind, html.encode())
     QApplication.clipboard().setMimeData(mime)
-
-
-@contextlib.contextmanager
-def serve(html):
-    body = html.encode()
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html; charset=utf-8")
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()

@@ -9,9 +9,10 @@ import sys
 import time
 from pathlib import Path
 
+from browser_rig import serving
 from generated_pages import make_page
 from measuring import row
-from window_rig import copy_html, open_window, serve, wait_until
+from window_rig import copy_html, open_window, require_markdown, wait_until
 
 LIMIT_SECONDS = 0.1
 TICK_MS = 2
@@ -95,8 +96,7 @@ def longest_stall(window, action):
     QTimer.singleShot(0, action)
     wait_until(is_finished)
     timer.stop()
-    if window.context.session.rendering is None:
-        raise RuntimeError(f"There is no Markdown: {window.context.notices.texts()}")
+    require_markdown(window)
     return [
         max(after[clock] - before[clock] for before, after in zip(ticks, ticks[1:], strict=False)) for clock in (0, 1)
     ]
@@ -110,9 +110,9 @@ def main():
     arguments = parser.parse_args()
     html = arguments.page.read_text("utf-8") if arguments.page else make_page(arguments.megabytes * 1e6)
     worst = 0.0
-    with serve(html) as url, open_window() as window:
+    with serving([html]) as url_of, open_window() as window:
         print(f"{'Step':18} {'Stall, ms':>10} {'On the processor':>17} {'Took, s':>8}")
-        for name, action in steps(window, html, url):
+        for name, action in steps(window, html, url_of(0)):
             started = time.perf_counter()
             stall, working = longest_stall(window, action)
             print(

@@ -30,6 +30,9 @@ class ServiceOptions:
     max_pages: int = 8
     max_waiting: int = 24
 
+    def __post_init__(self) -> None:
+        CaptureOptions(self.timeout)  # One that no page may have is refused now, not at every call.
+
 
 class Service:
     def __init__(self, options: ServiceOptions) -> None:

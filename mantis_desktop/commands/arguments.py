@@ -4,9 +4,11 @@ import argparse
 import dataclasses
 import math
 import re
+import shlex
+import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 from mantis_core.options import BUDGETS, IMAGE_MODES, STRATEGIES
 
@@ -29,6 +31,10 @@ exit status: 0 on success, 1 on failure or empty content, 2 on wrong usage"""
 
 def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = _build_parser()
+    first = next(iter(sys.argv[1:] if argv is None else argv), "")
+    if not first.startswith("-") and ("." in first or "/" in first):
+        page = shlex.quote(first)
+        parser.error(f"say what to do with it: `mantis convert {page}`, or `mantis open {page}` for the window")
     arguments, left_over = parser.parse_known_args(argv)
     # argparse takes only the first run of inputs in `convert a.html --frontmatter b.html`.
     if arguments.command == "convert" and not any(word.startswith("-") and word != "-" for word in left_over):
@@ -39,7 +45,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def _build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="mantis",
         description="Turn HTML and live pages into clean, citable Markdown. With no command, open the window.",
         epilog=_EXAMPLES,
@@ -178,6 +184,12 @@ def _size(text: str) -> tuple[int, int]:
     if size is None:
         raise argparse.ArgumentTypeError(f"expected a size such as 1280x800, not {text!r}")
     return int(size[1]), int(size[2])
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """Without the usage, whose twenty lines would bury the message."""
+        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
 
 
 class _ShowVersion(argparse.Action):

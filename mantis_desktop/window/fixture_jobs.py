@@ -69,7 +69,7 @@ def check(fixture: Fixture | Path) -> Verdict:
 
 def _shortened(kind: str, text: str) -> str:
     if kind == "same":
-        return "…" * (len(text) > CONTEXT_CHARS) + text[-CONTEXT_CHARS:]
+        return text if len(text) <= CONTEXT_CHARS else "… " + text[-CONTEXT_CHARS:].split(" ", 1)[-1]
     return text[:MAX_PASSAGE_CHARS] + "…" * (len(text) > MAX_PASSAGE_CHARS)
 
 

@@ -178,6 +178,7 @@ class FixturesPanel(QWidget):
     def _on_verdict(self, verdict: Verdict | None) -> None:
         self._open_verdict = verdict
         self._show_detail()
+        self._show_list()
         self.difference_changed.emit(verdict.missing if verdict else (), verdict.extra if verdict else ())
 
     def _show_detail(self) -> None:

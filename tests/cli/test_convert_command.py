@@ -78,6 +78,8 @@ def test_a_file_that_names_the_wrong_encoding_is_told_of(saved):
         (["convert", "ferry.html", "--frontmater"], 2, "--frontmater"),
         (["convert", "ferry.html", "--send", "ftp://example.com"], 2, "http or https"),
         (["convert", "ferry.html", "b.html", "-o", "all.md"], 2, "is a folder"),
+        (["ferry.html"], 2, "`mantis convert ferry.html`"),
+        (["serve", "--port", "0", "--timeout", "99999"], 2, "at most 3600"),
         (["convert", "--timeout", "0"], 2, "seconds above zero"),
         (["screenshot", "ferry.html", "-o", "a.gif"], 2, ".png or a .jpg"),
         (["screenshot", "fery.html", "-o", "a.png"], 1, "fery.html: No such file"),

@@ -331,7 +331,9 @@ def test_the_shipped_fixtures_are_listed_and_open(user):
     user.until(lambda: " pass" in panel.total.text() and len(panel.list.rows) >= 25)
     user.click_row(panel.list, "news-report")
     user.until(lambda: panel.detail.toPlainText().startswith("news-report"))
+    user.settle()
     assert user.markdown.strip() == mantis.to_markdown(user.session.fixture.extract()).strip()
+    assert user.session.rendering.selectors[0] not in user.session.report.tables["Dropped"].selectors()  # The title.
     QTest.keyClick(panel.list, Qt.Key.Key_Control)  # The start of a shortcut does not open it again.
     assert user.session.rendering
     user.press("Down")
