@@ -80,9 +80,9 @@ def _offered(image: Element, attributes: dict[str, str], shown: str | None) -> I
     # These names may also hold the address of a page.
     yield from (value for name, value in waiting if name in _VAGUE_SOURCES and _PICTURE_FILE.match(value))
     yield from (_largest(value) for name, value in waiting if name.endswith("srcset"))
-    yield shown
     if "lazy" in attributes.get("class", "") and not any(name.endswith("srcset") for name in attributes):
         yield from (value for name, value in waiting if _PICTURE_FILE.match(value))
+    yield shown
     yield attributes.get("src", "").strip()
     yield _largest(attributes.get("srcset", ""))
     for parent in image.iterancestors("picture"):
