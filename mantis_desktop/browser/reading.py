@@ -32,8 +32,12 @@ class Reading:
     busy_at_top: bool
     empty_mount: bool
     """The box that is meant for the content has nothing in it but a title, or little but a spinner."""
+    thin_main: bool
+    """A script may be filling the page's `<main>`, however much text stands around that."""
     parsed: bool
     loaded: bool
+    awaits_load: bool
+    """A script is to run once the last picture has come."""
     received: bool
     scripted: bool
     idle: bool
@@ -69,6 +73,7 @@ async def read_page(page: LivePage) -> Reading:
     page.requests.finish(url for frame in (main, *others) for url in frame["finished"])
     frames = [main, *(frame for frame in others if frame["area"] >= LEAST_FRAME_AREA)]
     timers = [(timer["inSeconds"], timer["polls"]) for frame in frames for timer in frame["timers"] or ()]
+    has_thin_main = main["hasMain"] and main["inMain"] < ENOUGH_CHARACTERS
     is_only_titled = main["furniture"] > 0 and 0 < main["content"] < ENOUGH_CHARACTERS and not main["substance"]
     refresh = _REFRESH.match(main["refresh"] or (page.response_headers or {}).get("refresh", ""))
     return Reading(
@@ -77,9 +82,11 @@ async def read_page(page: LivePage) -> Reading:
         links=sum(frame["links"] for frame in frames),
         busy=any(frame["busy"] for frame in frames),
         busy_at_top=main["busyTop"],
-        empty_mount=main["emptyMount"] or is_only_titled or (main["busyMain"] and main["inMain"] < ENOUGH_CHARACTERS),
+        empty_mount=main["emptyMount"] or is_only_titled or (main["busyMain"] and has_thin_main),
+        thin_main=main["scripted"] and has_thin_main and len(frames) == 1,
         parsed=main["parsed"],
         loaded=main["loaded"],
+        awaits_load=main["watchesLoad"] and not main["loaded"],
         received=main["received"],
         scripted=any(frame["scripted"] for frame in frames),
         idle=all(frame["idle"] for frame in frames if frame["scripted"]),

@@ -50,7 +50,7 @@ async def late_text(page: LivePage, captured: Reading) -> bool:
     """Whether a page that may have been captured unfinished goes on to get more text."""
     end = time.monotonic() + LATE_TEXT_SECONDS
     with contextlib.suppress(DocumentReplaced):
-        while captured.scripted and captured.may_be_unfinished and time.monotonic() < end:
+        while captured.scripted and (captured.may_be_unfinished or captured.thin_main) and time.monotonic() < end:
             await sleep(UNWATCHED_QUIET_SECONDS)
             if (await read_page(page)).content >= captured.content + LEAST_LATE_CHARACTERS:
                 return True
@@ -146,6 +146,8 @@ class Settler:
         age = now - self._parsed_at
         if self._page.response_headers is None and now - self._loaded_at < HEADERS_SECONDS and reading.loaded:
             return True
+        if reading.awaits_load and age < BUSY_TEXT_SECONDS:
+            return True
         if reading.refresh is not None and age < reading.refresh + 1 < LATE_TEXT_SECONDS:
             return True
         is_polling = now - self._page.requests.repeated_at < SLOWEST_POLL_SECONDS and reading.timers is not None
@@ -159,6 +161,8 @@ class Settler:
 
     def _patience(self, reading: Reading) -> float:
         """How long a request or a timer can hold a page that has enough."""
+        if reading.thin_main:
+            return LATE_TEXT_SECONDS
         if reading.scripted and reading.busy:
             return BUSY_TEXT_SECONDS
         is_an_opening = reading.content + reading.links < OPENING_CHARACTERS << min(self._pieces, 16)

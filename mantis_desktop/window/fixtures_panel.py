@@ -166,6 +166,8 @@ class FixturesPanel(QWidget):
     def _check_open_fixture(self) -> None:
         """Score it with the options and corrections on show, so that tuning has an effect at once."""
         fixture, job = self._session.fixture, self._session.shown
+        if job and not fixture:
+            self.list.clearSelection()
         if fixture and job:
             tuned = replace(fixture, options=job.extract)
             self._context.runner.run(
@@ -178,7 +180,6 @@ class FixturesPanel(QWidget):
     def _on_verdict(self, verdict: Verdict | None) -> None:
         self._open_verdict = verdict
         self._show_detail()
-        self._show_list()
         self.difference_changed.emit(verdict.missing if verdict else (), verdict.extra if verdict else ())
 
     def _show_detail(self) -> None:

@@ -1,5 +1,5 @@
 /* Runs in the page's own world, in headless captures only, since nothing else can see that a page is waiting for
-   a timer or for a scroll. It has no access to the bridge: it only answers one DOM event. */
+   a timer, a scroll or its load. It has no access to the bridge: it only answers one DOM event. */
 (() => {
   "use strict";
 
@@ -13,6 +13,7 @@
   const firings = new Map();
   const redirected = new Set();
   let watchesScroll = false;
+  let watchesLoad = false;
   let animatedAt = -Infinity;
 
   /* `around` gets a function that makes the real call, the arguments, and `this`. */
@@ -55,7 +56,8 @@
     watchesScroll = true;
     return observe();
   });
-  wrap(EventTarget.prototype, "addEventListener", (listen, [type]) => {
+  wrap(EventTarget.prototype, "addEventListener", (listen, [type], target) => {
+    watchesLoad ||= type === "load" && (target ?? window) === window;
     watchesScroll ||= typeof type === "string" && SCROLL_EVENT.test(type);
     return listen();
   });
@@ -90,6 +92,7 @@
       })),
       redirected: [...redirected],
       watchesScroll: watchesScroll || Boolean(window.onscroll),
+      watchesLoad: watchesLoad || Boolean(window.onload),
       animating: now() - animatedAt < ANIMATING_MS,
     });
     redirected.clear();

@@ -14,6 +14,7 @@
   const MEDIA = "img, iframe, video, audio, canvas, input, textarea";
   const DEFERRED_SCRIPTS_MS = 5000;
   const DEEPEST_BANNER = 4;
+  const LEAST_SKELETON_WIDTH = 120;
   const TALLEST_BANNER = 0.6;
   const RUNS_CODE = "script:not([type*=json], [type*=template], [type^=math]), [onload], [onerror], [onscroll]";
 
@@ -38,17 +39,27 @@
 
   const isShown = (element) => checkVisibility.call(element, { visibilityProperty: true });
 
-  function spinningElements() {
-    const spins = ({ effect }) => effect.getTiming().iterations === Infinity &&
-      effect.getKeyframes().some(({ transform, rotate }) => rotate || transform?.includes("rotate"));
-    return new Set(document.getAnimations().filter(spins).map(({ effect }) => effect.target));
+  const spins = ({ transform, rotate }) => rotate || transform?.includes("rotate");
+  const shimmers = (frame) => frame.opacity || frame.backgroundColor || frame.backgroundPositionX;
+
+  /* Blank room in the flow of the page, unlike a blinking dot or a decoration behind the text. */
+  const holdsAPlace = (element) => !textContent.call(element).trim() &&
+    !matches.call(element, `${MEDIA}, :has(${MEDIA})`) &&
+    getBoundingClientRect.call(element).width >= LEAST_SKELETON_WIDTH &&
+    /static|relative/.test(getComputedStyle(element).position);
+
+  /* Spinners and skeletons, whatever they are called. */
+  function waitingElements() {
+    const showsAWait = (effect) => effect.getTiming().iterations === Infinity &&
+      (effect.getKeyframes().some(spins) || (effect.getKeyframes().some(shimmers) && holdsAPlace(effect.target)));
+    return new Set(document.getAnimations().map(({ effect }) => effect).filter(showsAWait).map(({ target }) => target));
   }
 
-  function looksBusy(element, spinning) {
+  function looksBusy(element, waiting) {
     const name = `${getAttribute.call(element, "class")} ${getAttribute.call(element, "id")}`;
     /* A picture that is called "loading" is a lazy one, and one that spins is a logo. */
     const isBusy = element.localName === "img" ? /spinner/i.test(name + element.getAttribute("src")?.slice(0, 200))
-      : spinning.has(element) || BUSY_NAME.test(name) || matches.call(element, BUSY);
+      : waiting.has(element) || BUSY_NAME.test(name) || matches.call(element, BUSY);
     return isBusy && checkVisibility.call(element, { opacityProperty: true });
   }
 
@@ -67,8 +78,8 @@
 
   function measureText(root) {
     const found = { text: 0, furniture: 0, links: 0, content: 0, inMain: 0, substance: 0 };
-    Object.assign(found, { busy: false, busyMain: false, busyTop: false, isUnwatchable: false });
-    const spinning = spinningElements();
+    Object.assign(found, { hasMain: false, busy: false, busyMain: false, busyTop: false, isUnwatchable: false });
+    const waiting = waitingElements();
     const start = { kind: "content", depth: 0, inMain: false, inHeading: false };
     const stack = root ? [[root, start]] : [];
     while (stack.length) {
@@ -76,13 +87,14 @@
       const shown = isShown(element);
       if (!shown && getComputedStyle(element).display === "none") continue;
       const inMain = outer.inMain || matches.call(element, MAIN);
+      found.hasMain ||= inMain;
       const inHeading = outer.inHeading || matches.call(element, HEADING);
       const place = { kind: kindOf(element, outer), depth: outer.depth + 1, inMain, inHeading };
       /* Substance is whatever is neither the site's frame nor a title. */
       if (shown && place.kind !== "furniture" && matches.call(element, MEDIA)) found.substance++;
       /* No observer of the document hears of a change in a shadow root, or of a shadow root to come. */
       found.isUnwatchable ||= Boolean(shadowRoot.call(element)) || tagOf.call(element).includes("-");
-      let busy = shown && place.kind === "content" && looksBusy(element, spinning);
+      let busy = shown && place.kind === "content" && looksBusy(element, waiting);
       for (const node of [...childNodes.call(element), ...(shadowRoot.call(element)?.childNodes ?? [])]) {
         if (node instanceof Element && !NOT_TEXT.has(node.localName)) stack.push([node, place]);
         if (!(node instanceof Text) || !(shown || getComputedStyle(element).visibility === "visible")) continue;
@@ -126,12 +138,12 @@
   mantis.activity = () => {
     let activity = null;
     function listen(event) {
-      const { timers, redirected, watchesScroll, animating } = JSON.parse(event.detail);
+      const { timers, redirected, watchesScroll, watchesLoad, animating } = JSON.parse(event.detail);
       finished.push(...redirected.map((url) => ({ name: String(url) })));
       const checked = timers.map((timer) => ({
         inSeconds: Number(timer.inSeconds) || 0, polls: Boolean(timer.polls), afterScroll: Boolean(timer.afterScroll),
       }));
-      activity = { timers: checked, watchesScroll, isIdle: !animating && !checked.length };
+      activity = { timers: checked, watchesScroll, watchesLoad, isIdle: !animating && !checked.length };
     }
     performance.addEventListener("mantis-activity", listen);
     performance.dispatchEvent(new Event("mantis-ask-activity"));
@@ -156,6 +168,7 @@
       ...(parsed ? currentText(urls.length > 0) : { ...measureText(null), emptyMount: false }),
       parsed,
       loaded: document.readyState === "complete",
+      watchesLoad: Boolean(activity?.watchesLoad),
       received: !navigation || navigation.responseEnd > 0,
       status: navigation?.responseStatus ?? 0,
       scripted: mantis.isScripted(),

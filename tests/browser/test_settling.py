@@ -43,6 +43,18 @@ ARRIVES = {
         f"<div>{PROSE}</div><main><h1>Tides</h1>{SPINNER}</main>",
         f"setTimeout(() => document.querySelector('main').innerHTML = '{LATE}', 8000)",
     ),
+    "long sidebar, only an opening in main": lambda site: page(
+        f"<div>{PROSE * 4}</div><main><h1>Tides</h1><p>By the harbour desk</p></main>",
+        FETCH.format(site.page(LATE, delay=7)).replace("document.body", "document.querySelector('main')"),
+    ),
+    "nameless skeleton above a sidebar": lambda site: page(
+        f"<div id=bar style='height:200px;animation:p 1s infinite'></div><div>{PROSE * 2}</div>",
+        FETCH.format(site.page(LATE, delay=7)) + ".then(() => bar.remove())",
+        "@keyframes p {50% {opacity: .5}}",
+    ),
+    "thin page, built after its pictures": lambda site: page(
+        f'<p>Tides</p><img src="{site.page("", delay=3)}">', f"addEventListener('load', () => {SHOW})"
+    ),
     "spinner above a long footer": lambda site: page(
         f"<p id=wait>Loading…</p><div>{PROSE}</div>",
         FETCH.format(site.page(LATE, delay=8)) + ".then(() => wait.remove())",
