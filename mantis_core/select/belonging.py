@@ -26,6 +26,7 @@ class Tally:
         self._parents: list[int] = survey.units.parents.tolist()
         self.chars = survey.units.below(survey.units.chars)
         self.link_chars = survey.units.below(survey.units.link_chars)
+        self._is_paragraph = np.fromiter(map("p".__eq__, survey.units.tags), bool, len(keeps))
         self._count()
 
     def keep(self, parts: list[int]) -> None:
@@ -38,15 +39,17 @@ class Tally:
         own = units.chars * self.keeps
         self.kept = units.below(own)
         self._has_kept_child = np.bincount(units.parents, own, len(own)) + own > 0
+        self.has_kept_paragraphs = np.bincount(units.parents, self.keeps & self._is_paragraph, len(own)) > 1
         self._kept_before = np.cumsum(own) - own
-
-    def has_kept_paragraphs(self) -> Mask:
-        units = self.survey.units
-        kept_paragraphs = self.keeps & (np.array(units.tags) == "p")
-        return np.bincount(units.parents, kept_paragraphs, len(self.keeps)) > 1
 
     def is_foreign(self, unit: int) -> bool:
         return self._starts_furniture(unit) or bool(_FOREIGN.search(self.survey.names(unit).lower()))
+
+    def holds_anything_foreign(self, unit: int) -> bool:
+        """Judged by a part's own names and those of its first few boxes."""
+        units = self.survey.units
+        end = units.ends[unit]
+        return "form" in units.tags[unit:end] or any(map(self.is_foreign, range(unit, min(end, unit + 3))))
 
     def _starts_furniture(self, unit: int) -> bool:
         return bool(self.survey.in_furniture[unit] and not self.survey.in_furniture[self._parents[unit]])

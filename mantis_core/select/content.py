@@ -17,6 +17,8 @@ from mantis_core.select.wholes import made_whole
 
 _CLEAR_MARGIN = {"article": 0.02, "composite": 1.0, "feed": 0.1, "linklist": 0.1}
 """How much more F1 the plain scores must promise before `auto` leaves each strategy's result."""
+_SURE = 1.5
+"""In log-odds. `auto` keeps what scores more, whatever the strategy."""
 _MIN_CHARS_OF_A_STORY = 600
 _RESCUE_RATIO = 4
 _MIN_CONTENT_CHARS = 100
@@ -32,7 +34,7 @@ def choose_content(page: Page, layout: Layout, strategy: str) -> Choice:
     units = survey.units
     keeps = made_whole(reading.keeps, survey, is_running_text(survey))
     reasons = {box: (what, "furniture") for box, what in survey.furniture.items()}
-    if strategy == "auto" and _is_next_to_nothing(units.chars[keeps].sum(), survey):
+    if strategy == "auto" and _is_next_to_nothing(units.chars[keeps & (units.levels != 1)].sum(), survey):
         keeps = np.array(choose_page(layout).keeps)[units.boxes]
         reading, attempted = Reading("page", keeps), [*attempted, "page"]
     for unit in find_duplicates(keeps, survey):
@@ -68,9 +70,9 @@ def _read_auto(survey: Survey, archetype: str) -> tuple[Reading, list[str]]:
         attempted.append("feed")
         if survey.plain_chars[feed.keeps].sum() > max(_RESCUE_RATIO * kept, survey.plain_chars.sum() / 2):
             best = feed
-    return best, list(dict.fromkeys(attempted))
+    return best._replace(keeps=best.keeps | (survey.logits > _SURE)), list(dict.fromkeys(attempted))
 
 
 def _is_next_to_nothing(kept_chars: int, survey: Survey) -> bool:
-    available = survey.units.chars[~survey.in_furniture].sum()
+    available = survey.units.chars[~survey.in_furniture & (survey.units.levels != 1)].sum()
     return bool(not kept_chars or (kept_chars < _MIN_CONTENT_CHARS and _RESCUE_RATIO * kept_chars < available))

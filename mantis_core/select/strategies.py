@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from mantis_core.select.model.units import Ints, Mask
+from mantis_core.select.posts import evenly_signed
 from mantis_core.select.survey import Survey
 
 # Thresholds are log-odds. Even odds would be wrong: to lose a paragraph is worse than to keep a stray one.
 LIKELY = -1.0
 _LIKELY_IN_AN_ARTICLE = 0.0
 """Structure fills an article's gaps, so this decides only its edges."""
+_PLAUSIBLE_AS_LEAD = -2.5
+_MIN_LEAD_CHARS = 70
 _PLAUSIBLE_IN_ITEM = -1.5
 _DOMINANT_SHARE = 2 / 3
 _MIN_POST_CHARS = 30
@@ -35,7 +38,18 @@ def read_article(survey: Survey) -> Reading:
     content = units.below(units.chars * likely)
     is_container = units.ends > np.arange(len(likely)) + 1
     core = int(np.flatnonzero(is_container & (content >= _DOMINANT_SHARE * content[0])).max(initial=0))
-    return Reading("article", (survey.logits > _LIKELY_IN_AN_ARTICLE) & units.inside([_with_headline(core, survey)]))
+    keeps = (survey.logits > _LIKELY_IN_AN_ARTICLE) & units.inside([_with_headline(core, survey)])
+    keeps[_lead(keeps, survey)] = True
+    return Reading("article", keeps)
+
+
+def _lead(keeps: Mask, survey: Survey) -> Ints:
+    """The sentences between the headline and the text. Labels often leave them out, so they score too low."""
+    is_prose = (survey.plain_chars >= _MIN_LEAD_CHARS) & ~survey.in_furniture & (survey.units.levels != 1)
+    body = np.flatnonzero(is_prose & keeps)
+    headlines = np.flatnonzero(survey.units.levels[: body[0] if len(body) else 0] == 1)
+    start, stop = (headlines[-1], body[0]) if len(headlines) else (0, 0)
+    return start + np.flatnonzero((is_prose & (survey.logits > _PLAUSIBLE_AS_LEAD))[start:stop])
 
 
 def _with_headline(core: int, survey: Survey) -> int:
@@ -53,16 +67,19 @@ def _with_headline(core: int, survey: Survey) -> int:
 
 
 def read_feed(survey: Survey) -> Reading:
-    return _with_items("feed", survey, survey.plain_chars, _MIN_POST_CHARS)
+    posts = _repeated_items(survey, survey.plain_chars)
+    keeps = _with_items(posts, survey, survey.plain_chars, _MIN_POST_CHARS)
+    return Reading("feed", evenly_signed(keeps, posts, survey))
 
 
 def read_linklist(survey: Survey) -> Reading:
-    return _with_items("linklist", survey, survey.units.link_chars, _MIN_LINK_CHARS)
+    chars = survey.units.link_chars
+    return Reading("linklist", _with_items(_repeated_items(survey, chars), survey, chars, _MIN_LINK_CHARS))
 
 
-def _with_items(strategy: str, survey: Survey, chars: Ints, substantial: int) -> Reading:
+def _with_items(items: Ints, survey: Survey, chars: Ints, substantial: int) -> Mask:
     """What is likely anyway, and the substance of each of the page's repeated items."""
-    in_items = survey.units.inside(_repeated_items(survey, chars))
+    in_items = survey.units.inside(items)
     paths = survey.paths
     usual_chars = (np.bincount(paths, chars) / np.maximum(np.bincount(paths, survey.units.chars > 0), 1))[paths]
     is_substance = (usual_chars >= substantial) & (chars > 0)
@@ -71,7 +88,8 @@ def _with_items(strategy: str, survey: Survey, chars: Ints, substantial: int) ->
         usual = np.average(survey.logits[substance], weights=chars[substance])
         is_substance &= survey.logits > usual + 2 * _PLAUSIBLE_IN_ITEM
     keeps = in_items & (is_substance | (survey.logits > _PLAUSIBLE_IN_ITEM))
-    return Reading(strategy, keeps | (survey.logits > LIKELY))
+    kept: Mask = keeps | (survey.logits > LIKELY)
+    return kept
 
 
 def _repeated_items(survey: Survey, chars: Ints) -> Ints:

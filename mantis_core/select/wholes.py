@@ -13,21 +13,23 @@ from mantis_core.table_shape import holds_data, rows_of
 
 _LISTS = frozenset(("ul", "ol", "dl"))
 _WHOLES = _LISTS | {"pre", "table", "figure", "blockquote"}
+_TABLE_ROLE = "role=table"
 _MAX_UNITS_PER_ITEM = 2
 _MIN_SENTENCE_CHARS = 60
 _MAX_CAPTION_CHARS = 200
 _SENTENCE_ENDS = tuple('.!?:”"。')
-_CERTAIN, _HOPELESS = 2.0, -3.0
+_CERTAIN, _DOUBTED, _HOPELESS = 2.0, -1.3, -3.0
 """In log-odds."""
 
 
 def made_whole(keeps: Mask, survey: Survey, is_running_text: bool) -> Mask:
     tally = Tally(keeps & (survey.units.chars > 0), survey)
     tally.keep(_gaps(tally, is_running_text))
+    tally.keep(_doubted_neighbours(tally) if is_running_text else [])
     tally.keep(_wholes(tally))
     tally.keep(_pictures(tally))
     tally.keeps |= _loose_parts(tally)
-    _keep_headings(tally.keeps, survey)
+    _keep_headings(tally)
     _drop_empty_headings(tally.keeps, survey, is_running_text)
     return tally.keeps
 
@@ -46,19 +48,27 @@ def _gaps(tally: Tally, is_running_text: bool) -> list[int]:
     for unit in np.flatnonzero(is_gap & ((units.chars > 0) | is_running_text)).tolist():
         neighbours = (survey.names(first[unit]), survey.names(last[unit]))
         is_alike = units.tags[unit] in ("p", "section") or survey.names(unit) in neighbours
-        if is_alike and not tally.is_foreign(unit) and _reads_as_text(unit, tally):
+        if is_alike and not tally.holds_anything_foreign(unit) and _reads_as_text(unit, tally):
             gaps.append(unit)
     return gaps
 
 
+def _doubted_neighbours(tally: Tally) -> list[int]:
+    """What stands beside the text's own paragraphs goes only if the model is sure of it."""
+    survey, units = tally.survey, tally.survey.units
+    lost = units.chars * ~tally.keeps
+    lost_below = units.below(lost)
+    is_doubted = units.below(lost * (survey.logits > _DOUBTED)) > MOSTLY * lost_below
+    is_open = tally.has_kept_paragraphs[units.parents] & is_doubted & (tally.link_chars < MOSTLY * tally.chars)
+    return [unit for unit in np.flatnonzero(is_open).tolist() if unit and not tally.holds_anything_foreign(unit)]
+
+
 def _reads_as_text(unit: int, tally: Tally) -> bool:
-    """Unlike a label such as "Advertisement", or a sign-up form."""
+    """Unlike a label such as "Advertisement"."""
     units = tally.survey.units
     end = units.ends[unit]
     if units.chars[unit:end].max() >= _MIN_SENTENCE_CHARS:
-        return "form" not in units.tags[unit:end] and not any(
-            map(tally.is_foreign, range(unit + 1, min(end, unit + 3)))
-        )
+        return True
     is_line = units.chars[unit] > 0
     return bool(is_line and (units.texts[unit].endswith(_SENTENCE_ENDS) or tally.survey.logits[unit] > _HOPELESS))
 
@@ -69,7 +79,7 @@ def _wholes(tally: Tally) -> list[int]:
     is_open = (tally.kept < tally.chars)[units.of_box]
     wholes, settled_until = [], 0
     for box in np.flatnonzero(is_open).tolist():
-        tag = layout.tags[box]
+        tag = "table" if _TABLE_ROLE in layout.names[box] else layout.tags[box]
         if tag in _WHOLES and box >= settled_until:
             unit = int(units.of_box[box])
             if (tally.kept[unit] or _belongs_to_text(unit, tag, tally)) and _is_one_thing(box, tally.survey):
@@ -80,6 +90,8 @@ def _wholes(tally: Tally) -> list[int]:
 
 def _belongs_to_text(unit: int, tag: str, tally: Tally) -> bool:
     survey = tally.survey
+    if tag == "pre" and tally.has_kept_paragraphs[survey.units.parents[unit]]:
+        return True
     if tag in _LISTS:
         is_introduced = survey.logits[unit - 1] > _CERTAIN and survey.units.texts[unit - 1].endswith((":", "："))
         is_prose = tally.link_chars[unit] < MOSTLY * tally.chars[unit]
@@ -123,13 +135,13 @@ def _loose_parts(tally: Tally) -> Mask:
     survey, units = tally.survey, tally.survey.units
     is_bare_picture = (units.images > 0) & (units.chars <= _MAX_CAPTION_CHARS)
     is_bare_text = survey.plain_chars >= np.maximum(_MIN_SENTENCE_CHARS, units.link_chars)
-    holds_content = (tally.kept > MOSTLY * (tally.chars - units.chars)) | tally.has_kept_paragraphs()
+    holds_content = (tally.kept > MOSTLY * (tally.chars - units.chars)) | tally.has_kept_paragraphs
     return holds_content & (is_bare_picture | is_bare_text)
 
 
-def _keep_headings(keeps: Mask, survey: Survey) -> None:
+def _keep_headings(tally: Tally) -> None:
     """A heading goes with what follows it."""
-    units = survey.units
+    keeps, survey, units = tally.keeps, tally.survey, tally.survey.units
     with_text = np.flatnonzero(units.chars)
     headings = np.flatnonzero((units.levels > 0) & ~keeps)[::-1]
     places = with_text.searchsorted(units.ends[headings])
@@ -140,7 +152,7 @@ def _keep_headings(keeps: Mask, survey: Survey) -> None:
     is_apart = survey.in_furniture[headings] & ~survey.in_furniture[following]
     leads = is_near & is_above & ~is_apart
     for heading, first in zip(headings[leads].tolist(), following[leads].tolist(), strict=True):
-        if keeps[first]:
+        if keeps[first] and (survey.logits[heading] > _DOUBTED or not tally.is_foreign(heading)):
             keeps[heading : units.ends[heading]] = True
 
 

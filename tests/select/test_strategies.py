@@ -141,3 +141,12 @@ def test_numpy_loads_only_when_the_model_is_asked():
         "print('numpy' in sys.modules); m.from_html('<title>t</title><p>x'); print('numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "True"]
+
+
+def test_each_post_keeps_its_writer():
+    text = mantis.from_html(page(f"<main><h1>The pier</h1>{posts(6)}</main>"), strategy="feed").text
+    assert all(text.index(f"walker{i}") < text.index(f"Reply {i}:") for i in range(6))
+
+
+def test_a_page_of_one_short_line_keeps_it():
+    assert "Closed today." in mantis.from_html(page("<main><h1>The pier</h1><b>Closed today.</b></main>")).text

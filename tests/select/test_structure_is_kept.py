@@ -15,6 +15,15 @@ INSERTS = {
         "OUT ls -l",
     ),
     "code with a commenting name": ('<div class="highlight has-comments"><pre>OUT # note</pre></div>', "OUT # note"),
+    "code with a foreign name inside": (
+        '<pre><div class="bg-sidebar"><div>OUT make all</div></div></pre>',
+        "OUT make all",
+    ),
+    "table by roles": (
+        '<div role="table"><div role="row"><div role="columnheader">OUT a</div><div role="columnheader">OUT b</div>'
+        '</div><div role="row"><div role="cell">OUT 1</div><div role="cell">OUT 2</div></div></div>',
+        "| OUT 1 | OUT 2 |",
+    ),
     "table": (
         "<table><tr><th>OUT a</th><th>OUT b</th></tr><tr><td>OUT 1</td><td>OUT 2</td></tr></table>",
         "| OUT 1 | OUT 2 |",
@@ -59,7 +68,7 @@ INSERTS = {
 
 @pytest.fixture
 def model_rejects_marked_text(monkeypatch):
-    """Scores that are sure of everything, and wrong about each text that holds "OUT"."""
+    """Scores that are sure of everything, and wrong about each text that holds "OUT". "MAYBE" is in doubt."""
     real = content.score
 
     def score(layout, topic, model):
@@ -67,8 +76,10 @@ def model_rejects_marked_text(monkeypatch):
         units = scores.units
         in_story = units.inside([units.tags.index("article")])
         wanted = in_story & (units.chars > 0) & np.array(["OUT" not in text for text in units.texts])
+        doubted = np.array(["MAYBE" in text for text in units.texts])
         types = dict.fromkeys(scores.page_types, 0.0) | {"article": 1.0}
-        return dataclasses.replace(scores, logits=np.where(wanted, 6, -6).astype(np.float32), page_types=types)
+        logits = np.where(doubted, -1, np.where(wanted, 6, -6)).astype(np.float32)
+        return dataclasses.replace(scores, logits=logits, page_types=types)
 
     monkeypatch.setattr(content, "score", score)
 
@@ -79,7 +90,9 @@ def test_a_part_of_the_text_survives_a_bad_score(name, model_rejects_marked_text
     assert expected.replace("*", "") in markdown(story(html)).replace("*", "")
 
 
-@pytest.mark.parametrize("name", ["code", "table", "figure", "picture", "bare picture"])
+@pytest.mark.parametrize(
+    "name", ["code", "code with a foreign name inside", "table", "table by roles", "figure", "picture", "bare picture"]
+)
 def test_an_exhibit_at_the_very_end_survives(name, model_rejects_marked_text):
     html, expected = INSERTS[name]
     page = story().replace("</div></article>", f"{html}</div></article>")
@@ -111,3 +124,14 @@ def test_what_is_only_set_into_the_text_stays_out(insert, model_rejects_marked_t
 def test_a_heading_goes_with_its_dropped_section(model_rejects_marked_text):
     ending = '<h2>Keep reading</h2><ul class="links"><li><a href="/x">OUT Another story</a></li></ul></div></article>'
     assert "Keep reading" not in markdown(story().replace("</div></article>", ending))
+
+
+def test_a_doubted_last_line_stays_unless_it_is_foreign(model_rejects_marked_text):
+    ending = '<div>MAYBE Row on.</div><div class="share-bar">MAYBE Tell a friend</div><a>OUT Top of page</a>'
+    text = markdown(story().replace("</div></article>", f"{ending}</div></article>"))
+    assert "Row on." in text and "Tell a friend" not in text and "Top of page" not in text
+
+
+def test_a_doubted_lead_stays(model_rejects_marked_text):
+    lead = "MAYBE Three plans, one pier and no money: the board must choose before the winter comes."
+    assert lead in markdown(story(before=f'<header><div class="standfirst">{lead}</div></header>'))
