@@ -7,6 +7,7 @@ from mantis_core.metadata.declared import Declared, strings, types_of
 
 TITLE_SEPARATOR = re.compile(r"(\s(?:[-–—·•»«›‹/~>*]|::?|--|//)\s|\s?[|｜]\s?)")
 _NOT_WORD = re.compile(r"\W+")
+_INITIAL = re.compile(r"\b[A-Z](?=[a-z])")
 _MIN_NAME_CHARS = 4
 _MAX_NAME_CHARS = 60
 
@@ -27,7 +28,8 @@ class Site:
 
     def is_named_by(self, text: str) -> bool:
         squeezed = _squeeze(text)
-        return squeezed in self._names or squeezed.removeprefix("the") in self._names
+        initials = "".join(_INITIAL.findall(text)).lower()
+        return not self._names.isdisjoint((squeezed, squeezed.removeprefix("the"), initials * (len(initials) > 2)))
 
     def is_mentioned_by(self, text: str) -> bool:
         squeezed = _squeeze(text)

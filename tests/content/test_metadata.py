@@ -160,6 +160,12 @@ def test_a_title_declared_as_the_sites_name_is_still_the_title():
     assert (metadata.title, metadata.site_name) == (title, "Harbour")
 
 
+def test_a_site_is_known_by_its_initials():
+    head = "<title>Tides | Harbour and Coast Safety Board</title>"
+    metadata = read(head, "<h1>Harbour and Coast Safety Board</h1>", url="https://hcsb.example/tides")
+    assert (metadata.title, metadata.site_name) == ("Tides", "Harbour and Coast Safety Board")
+
+
 def test_only_a_whole_date_is_taken_from_the_address():
     assert read(url="https://harbour.example/2024/05/03/ferry").published_at == "2024-05-03"
     assert read(url="https://harbour.example/2024/5/3/ferry").published_at == "2024-05-03"
