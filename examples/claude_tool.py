@@ -25,7 +25,7 @@ def handle(browser: HeadlessBrowser, tool_use_id: str, arguments: dict) -> dict:
     """Answer one `tool_use` block with a `tool_result` block."""
     result = {"type": "tool_result", "tool_use_id": tool_use_id}
     try:
-        article = mantis.from_snapshot(browser.capture(arguments["url"]).result())
+        article = mantis.from_snapshot(browser.capture(arguments.get("url", "")).result())
     except mantis.MantisError as error:
         return result | {"content": str(error), "is_error": True}
     markdown = mantis.to_markdown(article, frontmatter=True, images="omit", max_chars=12_000, budget="outline")

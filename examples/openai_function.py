@@ -30,7 +30,7 @@ FUNCTION = {
 def handle(mantis_server: httpx2.Client, call_id: str, arguments: str) -> dict:
     """Answer one `function_call` item, whose arguments are JSON text, with a `function_call_output` item."""
     options = {"frontmatter": True, "images": "omit", "max_chars": 12_000, "budget": "outline"}
-    response = mantis_server.get("/extract", params={"url": json.loads(arguments)["url"], **options})
+    response = mantis_server.get("/extract", params={"url": json.loads(arguments).get("url"), **options})
     output = response.text if response.is_success else f"Error: {response.json()['message']}"
     return {"type": "function_call_output", "call_id": call_id, "output": output}
 

@@ -16,7 +16,7 @@ from mantis_core.limits import MAX_SNAPSHOT_BYTES, require_size
 from mantis_core.page import Element, Page
 from mantis_core.readers.camouflage import camouflaged
 from mantis_core.readers.css.cascade import Cascade
-from mantis_core.readers.css.declarations import read_declarations
+from mantis_core.readers.css.declarations import read_declarations, shift_of_small_text
 from mantis_core.readers.css.utilities import utility_changes
 from mantis_core.readers.depth import collapse_wrappers, is_deep
 from mantis_core.readers.document import base_address, is_fragment, links_to_styles
@@ -122,6 +122,8 @@ class _SnapshotReader:
         page.lacks_styles = not page.scripts_ran and links_to_styles(page.root)
         is_live = page.scripts_ran or page.selection is not None
         page.is_fragment = page.mode != "page" or (not is_live and is_fragment(page.root, page.body))
+        if not is_live:
+            page.current_sources.clear()  # Nobody saw those pictures: the choice only reflects our pane's width.
         if page.is_fragment and page.mode == "page":
             page.mode = "paste"
         return page
@@ -193,6 +195,8 @@ class _SnapshotReader:
             look |= _EMPHASIS[tag][1]
         if tag in ("td", "th") and look & L.BOX:  # As the static reader has them: a tag's own look says nothing.
             look = look & ~(L.BOX | (L.BOLD | L.CENTER) * (tag == "th")) | L.BLOCK
+        if tag == "span" and "style" in attributes:
+            look |= shift_of_small_text(element.get("style", "").lower())
         if "hidden" in attributes and element.get("hidden") == "until-found":
             return look & L.DISPLAY
         if classes and not self._page.scripts_ran and (changes := utility_changes(classes, classes.split())):

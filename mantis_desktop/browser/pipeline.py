@@ -20,6 +20,8 @@ MOST_FEED_EXTENSIONS = 10
 """How often a page may grow when its end is reached before it counts as endless."""
 MOST_SCROLL_STEPS = 400
 LONGEST_SCROLL_TIMER = 0.5
+UNWATCHED_SCROLL_TIMER = 0.25
+"""Where timers can't be seen, each screen is shown this long, for a script that waits until scrolling pauses."""
 PING_SECONDS = 2.0
 LAST_LOOK_SECONDS = 5.0
 WALK_SECONDS = 3.0
@@ -145,19 +147,21 @@ class LiveCapture:
         for extension in range(MOST_FEED_EXTENSIONS + 1):
             if not any(await self._page.bridge.in_frames(call_source("beginScrollPass"))):
                 return (reading, settled) if settled or extension else await settler.wait(self._deadline)
-            has_ended = await self._scroll_to_end()
+            has_ended = await self._scroll_to_end(is_unwatched=reading.scripted and reading.timers is None)
             settler.disturb()
             reading, settled = await settler.wait(self._deadline)
             if not has_ended or time.monotonic() >= self._deadline:
                 break
         return reading, False
 
-    async def _scroll_to_end(self) -> bool:
+    async def _scroll_to_end(self, is_unwatched: bool) -> bool:
         """Returns whether the end was reached."""
         bridge = self._page.bridge
         while self._steps < MOST_SCROLL_STEPS and time.monotonic() < self._deadline:
             self._steps += 1
             seconds = json.loads(await bridge.call("scrollSeen").or_after(LONGEST_SCROLL_TIMER, "0"))
+            if is_unwatched and self._deadline - time.monotonic() > self._timeout / 2:
+                seconds = UNWATCHED_SCROLL_TIMER
             if seconds:
                 await sleep(min(seconds, LONGEST_SCROLL_TIMER) + 0.02)
             if "moved" not in await bridge.in_frames(call_source("stepScroll"), 1.0):

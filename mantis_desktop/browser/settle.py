@@ -117,6 +117,8 @@ class Settler:
         quiet = IDLE_QUIET_SECONDS if is_done else QUIET_SECONDS
         if reading.is_placeholder:
             quiet = PLACEHOLDER_QUIET_SECONDS
+        elif reading.timers is None and self._scrolled_at < now:
+            quiet = EXTRA_TEXT_SECONDS
         elif reading.is_thin and reading.timers is None:
             quiet = UNWATCHED_QUIET_SECONDS
         return now - self._active_at >= quiet

@@ -15,6 +15,7 @@ def test_claude_tool(browser, site):
     assert (result["type"], result["tool_use_id"]) == ("tool_result", "call-1")
     assert PROSE in result["content"] and "sourceSafety" in result["content"]
     assert handle(browser, "call-2", {"url": "file:///nothing/here.html"})["is_error"]
+    assert handle(browser, "call-3", {})["is_error"]
 
 
 def test_openai_function(server, site):
@@ -23,6 +24,7 @@ def test_openai_function(server, site):
     assert (result["type"], result["call_id"]) == ("function_call_output", "call-1")
     assert PROSE in result["output"]
     assert handle(server.http, "call-2", '{"url": "file:///nothing/here.html"}')["output"].startswith("Error: ")
+    assert handle(server.http, "call-3", "{}")["output"].startswith("Error: ")
 
 
 def test_playwright_script(chromium, site):

@@ -74,6 +74,13 @@ def test_only_capture_whole_page_scrolls_and_it_puts_the_page_back(pane, site):
     assert pane.run("scrollY") == 300
 
 
+def test_capture_whole_page_waits_for_a_script_that_waits_for_a_pause(pane, site):
+    show = "if (scrollY > 700 && scrollY < 1700) setTimeout(() => end.textContent = 'Lazy section', 1000)"
+    script = f"let timer; onscroll = () => {{ clearTimeout(timer); timer = setTimeout(() => {{ {show} }}, 100) }}"
+    pane.browse(site.page(page(f"{PROSE}<div style='height:2500px'></div><p id=end></p>", script)))
+    assert "Lazy section" in words(pane.outcome(pane.controller.capture_whole_page))
+
+
 @pytest.mark.parametrize("is_live", [True, False])
 def test_a_selection_is_captured_alone(pane, site, is_live):
     source = page("<p>Before</p><ul><li>One<li id=a>Two and <b>a half</b><li id=b>Three more</ul><p>After</p>")
