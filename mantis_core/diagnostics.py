@@ -7,7 +7,7 @@ WARNINGS = {
     "ambiguous_scope": "Two parts of the page were nearly as likely to be the content.",
     "high_link_density": "What was kept is mostly links, so it may be navigation.",
     "no_content_scope": "Nothing stood out as the content, so the whole page was used.",
-    "low_coverage": "Much of the page's visible prose was left out.",
+    "low_coverage": "Much of the page's prose was left out, or is hidden in closed tabs or panels.",
     "empty_content": "No content was found.",
     "short_content": "Only one block of content was found.",
     "content_not_mounted": "The content had not appeared yet, or only part of a long list was there.",

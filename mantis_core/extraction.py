@@ -67,7 +67,7 @@ def _diagnose(
     choice, kept = selection.choice, selection.kept_boxes
     visible_chars = sum(map(len, layout.texts))
     kept_chars = sum(len(layout.texts[box]) for box in kept)
-    hidden = [Removal(element, reason, "hidden", excerpt=text_of(element)) for element, reason in layout.hidden]
+    hidden = [Removal(part.element, part.reason, "hidden", excerpt=part.text) for part in layout.hidden if part.text]
     return Diagnostics(
         strategy=choice.strategy,
         strategies_attempted=choice.attempted or [choice.strategy],
@@ -80,7 +80,7 @@ def _diagnose(
         link_density=round(sum(layout.link_chars[box] for box in kept) / max(1, kept_chars), 3),
         scope=locator.selector(_scope(layout, kept)),
         rule=options.rule_name,
-        dropped=[_report(removal, locator) for removal in selection.removals + [h for h in hidden if h.excerpt]],
+        dropped=[_report(removal, locator) for removal in selection.removals + hidden],
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Set
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from mantis_core import look as L
 from mantis_core.maths import Formula, find_formulas
@@ -31,6 +32,14 @@ _WAITING_TO_VISIBLE_RATIO = 1.5
 _MAX_REVEALS = 3
 
 
+class Hidden(NamedTuple):
+    element: Element
+    reason: str
+    text: str
+    place: int
+    """The number of boxes that begin before it."""
+
+
 @dataclass(slots=True)
 class Layout:
     """Boxes that show text or a picture, in document order; box 0 is the body. The lists run in parallel.
@@ -53,8 +62,8 @@ class Layout:
 
     looks: dict[Element, int] = field(default_factory=dict)
     """Every visible element, inline ones too."""
-    hidden: list[tuple[Element, str]] = field(default_factory=list)
-    """The outermost hidden elements, with the reason."""
+    hidden: list[Hidden] = field(default_factory=list)
+    """The outermost hidden elements."""
     formulas: dict[Element, Formula | None] = field(default_factory=dict)
     """Elements that draw maths; None for a second copy."""
 
@@ -81,12 +90,12 @@ def _waiting_for_scripts(layout: Layout) -> list[Element]:
     if prose > _THIN_PAGE_CHARS:
         return []
     needed = max(_MIN_WAITING_CHARS, _WAITING_TO_VISIBLE_RATIO * prose)
-    return [
-        element
-        for element, _ in layout.hidden
-        if (chars := len(text_of(element))) > needed
-        and chars - sum(len(text_of(a)) for a in element.iter("a")) > needed
-    ]
+    return [part.element for part in layout.hidden if len(part.text) > needed and plain_chars(part) > needed]
+
+
+def plain_chars(part: Hidden) -> int:
+    """Its characters outside links."""
+    return len(part.text) - sum(len(text_of(link)) for link in part.element.iter("a"))
 
 
 def _look_in_row(element: Element, tag: str, look: int, parent_look: int) -> int:
@@ -177,7 +186,7 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
             look = block
             inherited |= _REVEALED
         elif look & may_conceal and tag != "img" and (reason := L.concealment(look, scripts_ran)):
-            hidden.append((element, reason))
+            hidden.append(Hidden(element, reason, text_of(element), len(elements)))
             return
         if (look | inherited) & unseen_text:
             was_seen = not inherited & unseen_text
@@ -186,7 +195,7 @@ def _survey(page: Page, formulas: dict[Element, Formula | None], revealed: Set[E
                 if tag != "img" or inherited & L.INVISIBLE:
                     look |= mute
                 if was_seen and (look & L.INVISIBLE or (element.text or "").strip()):
-                    hidden.append((element, _unseen_reason(look)))
+                    hidden.append(Hidden(element, _unseen_reason(look), text_of(element), len(elements)))
         if parent_look & rows or look & floats:
             look = _look_in_row(element, tag, look, parent_look)
         if special:
