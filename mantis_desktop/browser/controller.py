@@ -210,8 +210,12 @@ class PageController(QObject):
         if page is not self._page:
             self._page.setAudioMuted(True)
             page.setAudioMuted(False)
-            self._page = page
+            self._page, had_focus = page, self._view.hasFocus()
+            # Until a new page has a widget of its own, Qt would go on sending the focus to the old one's.
+            self._view.setFocusProxy(None)  # type: ignore[arg-type]
             self._view.setPage(page)
+            if had_focus:
+                self._view.setFocus()
         self.history_changed.emit()
 
     def _live_page(self) -> LivePage:

@@ -90,6 +90,13 @@ def test_ctrl_v_in_a_field_or_a_form_only_pastes(user, site):
     user.sees("Harbour Desk", without="From Monday")
 
 
+def test_keys_go_to_the_page_once_its_address_is_entered(user, site):
+    user.paste("<p>A paste</p>", sees="A paste")
+    user.browse(site.page(user.story + "<div style='height:3000px'></div>"))
+    user.press("PgDown")
+    user.until(lambda: user.evaluate("scrollY")[0] > 0)
+
+
 def test_samples_files_and_drops_open(user, site, tmp_path):
     user.until(lambda: user.window.page.welcome.sample_buttons)
     user.click(user.window.page.welcome.sample_buttons[0].text())
