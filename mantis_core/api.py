@@ -45,9 +45,15 @@ def _as_fragment(html: str, url: str | None) -> Page:
 
 
 def analyze(html: str | bytes) -> Profile:
-    """The shape of a page without its furniture, and the measures behind it."""
-    layout = lay_out(read_html(html, None))
-    return profile_of(layout, [box for box, kept in enumerate(choose_page(layout).keeps) if kept])
+    """A page's shape as `auto` sees it, and measures of the page without its furniture."""
+    from mantis_core.select.content import choose_content
+
+    page = read_html(html, None)
+    layout = lay_out(page)
+    profile = profile_of(layout, [box for box, kept in enumerate(choose_page(layout).keeps) if kept])
+    if profile.archetype == "shell":
+        return profile
+    return replace(profile, archetype=choose_content(page, layout, "auto").archetype or profile.archetype)
 
 
 def walker_script() -> str:

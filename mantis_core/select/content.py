@@ -11,6 +11,7 @@ from mantis_core.select.duplicates import find_duplicates
 from mantis_core.select.model import weights
 from mantis_core.select.model.scoring import score
 from mantis_core.select.model.topic import stated_topic
+from mantis_core.select.posts import evenly_signed
 from mantis_core.select.strategies import READERS, Reading
 from mantis_core.select.survey import Survey, survey_of
 from mantis_core.select.wholes import made_whole
@@ -32,7 +33,10 @@ def choose_content(page: Page, layout: Layout, strategy: str) -> Choice:
         _read_auto(survey, archetype) if strategy == "auto" else (READERS[strategy](survey), [strategy])
     )
     units = survey.units
-    keeps = made_whole(reading.keeps, survey, is_running_text(survey))
+    is_thread = "feed" in (attempted[0], reading.strategy)
+    keeps = made_whole(
+        evenly_signed(reading.keeps, survey) if is_thread else reading.keeps, survey, is_running_text(survey)
+    )
     reasons = {box: (what, "furniture") for box, what in survey.furniture.items()}
     if strategy == "auto" and _is_next_to_nothing(units.chars[keeps & (units.levels != 1)].sum(), survey):
         keeps = np.array(choose_page(layout).keeps)[units.boxes]

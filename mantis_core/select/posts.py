@@ -4,10 +4,12 @@ import re
 
 import numpy as np
 
-from mantis_core.select.model.units import Ints, Mask
+from mantis_core.select.model.units import Mask
+from mantis_core.select.strategies import repeated_items
 from mantis_core.select.survey import Survey
 
 _MAX_LABEL_CHARS = 80
+_MAX_WRITER_CHARS = 120
 _MIN_POSTS = 2
 _WRITER = re.compile(
     r"author|user-?_?name|poster\b|creator|nick|\bhnuser|/(?:u|users?|members?|profiles?|people)/|member(?:list)?\.php"
@@ -16,9 +18,9 @@ _WRITER = re.compile(
 )
 
 
-def evenly_signed(keeps: Mask, posts: Ints, survey: Survey) -> Mask:
+def evenly_signed(keeps: Mask, survey: Survey) -> Mask:
     """Keeps each post's writer. A line that every post has, such as its date, stays in all of them or in none."""
-    units, paths = survey.units, survey.paths
+    units, paths, posts = survey.units, survey.paths, repeated_items(survey, survey.plain_chars)
     if len(posts) < _MIN_POSTS:
         return keeps
     has_text = units.inside(posts) & (units.chars > 0)
@@ -28,18 +30,16 @@ def evenly_signed(keeps: Mask, posts: Ints, survey: Survey) -> Mask:
     counts = np.bincount(paths, is_label)[paths]
     is_usual = is_label & (2 * counts > len(posts)) & (counts >= _MIN_POSTS)
     keeps = np.where(is_usual, 2 * np.bincount(paths, is_label & keeps)[paths] >= counts, keeps)
-    signed = _writers(is_usual, posts, survey)
-    keeps[signed] = True
+    writers = _writers(has_text & (units.chars <= _MAX_WRITER_CHARS), len(posts), survey)
+    keeps[max(writers, key=lambda lines: 2 * keeps[lines].sum() > len(lines), default=[])] = True
     return keeps
 
 
-def _writers(is_usual: Mask, posts: Ints, survey: Survey) -> list[int]:
-    """In each post, the first of its usual lines that is named or linked as a person."""
-    units, inline_names = survey.units, survey.layout.inline_names
-    writers = []
-    for post in posts.tolist():
-        for line in (post + np.flatnonzero(is_usual[post : units.ends[post]])).tolist():
-            if _WRITER.search(" ".join((survey.names(line), *inline_names[units.boxes[line]]))):
-                writers.append(line)
-                break
-    return writers
+def _writers(is_line: Mask, post_count: int, survey: Survey) -> list[list[int]]:
+    """Each kind of line that most posts have and that is named or linked as a person, in nested replies too."""
+    layout, units = survey.layout, survey.units
+    kinds: dict[tuple[str, str, str], list[int]] = {}
+    for line, box in zip(np.flatnonzero(is_line).tolist(), units.boxes[is_line].tolist(), strict=True):
+        if sign := _WRITER.search(" ".join((survey.names(line), *layout.inline_names[box]))):
+            kinds.setdefault((units.tags[line], layout.names[box].partition(" ")[0], sign[0]), []).append(line)
+    return [lines for lines in kinds.values() if 2 * len(lines) > post_count]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from mantis_core.select.model.units import Ints, Mask
-from mantis_core.select.posts import evenly_signed
 from mantis_core.select.survey import Survey
 
 # Thresholds are log-odds. Even odds would be wrong: to lose a paragraph is worse than to keep a stray one.
@@ -67,19 +66,16 @@ def _with_headline(core: int, survey: Survey) -> int:
 
 
 def read_feed(survey: Survey) -> Reading:
-    posts = _repeated_items(survey, survey.plain_chars)
-    keeps = _with_items(posts, survey, survey.plain_chars, _MIN_POST_CHARS)
-    return Reading("feed", evenly_signed(keeps, posts, survey))
+    return Reading("feed", _with_items(survey, survey.plain_chars, _MIN_POST_CHARS))
 
 
 def read_linklist(survey: Survey) -> Reading:
-    chars = survey.units.link_chars
-    return Reading("linklist", _with_items(_repeated_items(survey, chars), survey, chars, _MIN_LINK_CHARS))
+    return Reading("linklist", _with_items(survey, survey.units.link_chars, _MIN_LINK_CHARS))
 
 
-def _with_items(items: Ints, survey: Survey, chars: Ints, substantial: int) -> Mask:
+def _with_items(survey: Survey, chars: Ints, substantial: int) -> Mask:
     """What is likely anyway, and the substance of each of the page's repeated items."""
-    in_items = survey.units.inside(items)
+    in_items = survey.units.inside(repeated_items(survey, chars))
     paths = survey.paths
     usual_chars = (np.bincount(paths, chars) / np.maximum(np.bincount(paths, survey.units.chars > 0), 1))[paths]
     is_substance = (usual_chars >= substantial) & (chars > 0)
@@ -92,7 +88,7 @@ def _with_items(items: Ints, survey: Survey, chars: Ints, substantial: int) -> M
     return kept
 
 
-def _repeated_items(survey: Survey, chars: Ints) -> Ints:
+def repeated_items(survey: Survey, chars: Ints) -> Ints:
     """The like siblings that hold the most, not counting the largest: two columns are no run of items."""
     units, paths, runs = survey.units, survey.paths, survey.runs
     worth = units.below(chars * (survey.chances + _BENEFIT_OF_DOUBT) * ~survey.in_furniture)

@@ -160,3 +160,13 @@ def test_an_article_that_is_mostly_folded_away_says_so():
 
 def test_a_hidden_copy_for_telephones_is_no_loss():
     assert mantis.from_html(story(f"<div hidden>{paragraphs()}</div>")).warnings == []
+
+
+def test_a_nested_reply_keeps_its_writer():
+    def comment(number, replies=""):
+        head = f'<p class="tagline"><a href="/user/{number}">walker{number}</a></p>'
+        return f'<div class="comment">{head}<div class="md">{paragraphs(number, number + 1)}</div>{replies}</div>'
+
+    thread = "".join(comment(3 * top, comment(3 * top + 1, comment(3 * top + 2))) for top in range(3))
+    text = mantis.from_html(page(f"<main><h1>The pier</h1>{thread}</main>"), strategy="feed").text
+    assert all(text.index(f"walker{number}") < text.index(f"Part {number}.") for number in range(9))
