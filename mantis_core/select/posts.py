@@ -9,7 +9,7 @@ from mantis_core.select.strategies import repeated_items
 from mantis_core.select.survey import Survey
 
 _MAX_LABEL_CHARS = 80
-_MAX_WRITER_CHARS = 120
+_MAX_WRITER_CHARS = 160
 _MIN_POSTS = 2
 _WRITER = re.compile(
     r"author|user-?_?name|poster\b|creator|nick|\bhnuser|/(?:u|users?|members?|profiles?|people)/|member(?:list)?\.php"
