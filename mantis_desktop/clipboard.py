@@ -6,14 +6,14 @@ Qt is imported only by the functions that need it, so `classify_text` costs noth
 from __future__ import annotations
 
 import json
-import os
 import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from mantis_core.errors import InputError, MantisError
+from mantis_core.errors import InputError
+from mantis_desktop.display import require_display
 from mantis_desktop.worker import Worker
 
 if TYPE_CHECKING:
@@ -165,9 +165,7 @@ def _clipboard() -> QClipboard:
     from PySide6.QtGui import QGuiApplication
 
     if QGuiApplication.instance() is None:
-        displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-        if sys.platform == "linux" and not any(os.environ.get(name) for name in displays):
-            raise MantisError("The clipboard needs a display, and neither DISPLAY nor WAYLAND_DISPLAY is set.")
+        require_display("The clipboard")
         QGuiApplication(["mantis"])
     return QGuiApplication.clipboard()
 

@@ -51,10 +51,10 @@ def leaves_no_process(process):
     children = psutil.Process(process.pid).children(recursive=True)
     assert children
     yield
-    wait_until(lambda: not any(map(_is_alive, children)), 15)
+    wait_until(lambda: not any(map(is_alive, children)), 15)
 
 
-def _is_alive(process):
+def is_alive(process):
     with contextlib.suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False

@@ -5,11 +5,11 @@ import shutil
 import ssl
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 from browser_pages import PROSE, page, read, words
+from command_line import is_alive, wait_until
 
 import mantis_core as mantis
 from mantis_desktop.browser.errors import CaptureError
@@ -50,17 +50,6 @@ def failure(future):
     error = future.exception(timeout=60)
     assert isinstance(error, CaptureError), future.result()[:300]
     return error
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def alive(processes):
-    return [process for process in processes if process.is_running() and process.status() != psutil.STATUS_ZOMBIE]
 
 
 def test_each_fault_has_its_code(browser, site):
@@ -154,8 +143,8 @@ def test_a_killed_process_is_reported_and_replaced(other_site, victim):
     older = set(psutil.Process().children(recursive=True))
     with HeadlessBrowser() as browser:
         future = browser.capture(other_site.page(page("", f"fetch('{other_site.hang()}')")))
-        wait_for(lambda: any("hang" in path for path in other_site.requests))
-        started = alive(set(psutil.Process().children(recursive=True)) - older)
+        wait_until(lambda: any("hang" in path for path in other_site.requests))
+        started = list(filter(is_alive, set(psutil.Process().children(recursive=True)) - older))
         # A renderer is forked by Chromium's zygote, and keeps its command line.
         renderers = [process for process in started if "--type=zygote" in process.parent().cmdline()]
         engines = [process for process in started if "--multiprocessing-fork" in process.cmdline()]
@@ -170,13 +159,13 @@ def test_no_process_outlives_the_program(other_site, ending):
     url = other_site.page(page("", f"fetch('{other_site.hang()}'); setTimeout(() => {{ for (;;); }}, 100)"))
     program = f"from mantis_desktop.browser.headless import *\nHeadlessBrowser().capture({url!r})\ninput()"
     with subprocess.Popen([sys.executable, "-c", program], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as child:
-        wait_for(lambda: any("hang" in path for path in other_site.requests))
+        wait_until(lambda: any("hang" in path for path in other_site.requests))
         family = psutil.Process(child.pid).children(recursive=True)
         if ending == "is killed":
             child.kill()
         assert child.communicate(b"\n", timeout=30)[1] == b""
     assert len(family) > 2
-    wait_for(lambda: not alive(family))
+    wait_until(lambda: not any(map(is_alive, family)))
 
 
 @pytest.mark.parametrize(
