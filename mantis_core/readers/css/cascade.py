@@ -9,9 +9,10 @@ from mantis_core import look as L
 from mantis_core.page import Element, tag_of
 from mantis_core.readers.css.declarations import Change, read_declarations
 from mantis_core.readers.css.media import applies_on_desktop
-from mantis_core.readers.css.sheet import Compound, Rule, Sheet, bits_of
+from mantis_core.readers.css.sheet import ANY_ANCESTOR, Compound, Rule, Sheet
 from mantis_core.readers.css.utilities import utility_changes
 
+_PRIORITY = itemgetter(0)
 _OWN_STYLE = frozenset(("style", "hidden", "id", "popover", "face"))
 _SETS_DISPLAY = re.compile(r"(?<![\w-])display\s*:\s*(?:block|flex|grid|inline)")
 
@@ -21,9 +22,9 @@ class _Candidates(NamedTuple):
 
     usual: int
     """The look where no rule with ancestors matches."""
-    needs_ancestors: bool
     base: int
-    rules: list[Rule]
+    certain: list[Rule]
+    by_ancestor: dict[str, list[Rule]]
     responsive: Change | None
 
 
@@ -32,8 +33,8 @@ class Cascade:
         self._sheet = Sheet(sheets)
         self._candidates: dict[tuple[str, str], _Candidates] = {}
         self._inline: dict[str, tuple[Change, Change]] = {}
-        self._names: dict[tuple[str, str | None, str | None], tuple[set[str], int]] = {}
-        self._lineages: dict[Element, tuple[set[str], int]] = {}
+        self._names: dict[tuple[str, str | None, str | None], set[str]] = {}
+        self._lineages: dict[Element, tuple[set[str], set[str]]] = {}
 
     def look_of(self, element: Element, tag: str, classes: str, attributes: Sequence[str]) -> int:
         candidates = self._candidates.get((tag, classes))
@@ -47,10 +48,8 @@ class Cascade:
             style = element.get("style") or (f"font-family:{element.get('face')}" if "face" in attributes else None)
             if style:
                 normal, important = self._inline.get(style) or self._inline.setdefault(style, read_declarations(style))
-                return important.apply(_apply(candidates, self._matching(candidates.rules, element), normal))
-        if candidates.needs_ancestors:
-            return _apply(candidates, self._matching(candidates.rules, element))
-        return candidates.usual
+                return important.apply(self._in_context(candidates, element, normal))
+        return self._in_context(candidates, element) if candidates.by_ancestor else candidates.usual
 
     def _gather(self, tag: str, classes: str, *extra_names: str) -> _Candidates:
         base, responsive = L.TAG_LOOKS.get(tag, 0), None
@@ -60,38 +59,37 @@ class Cascade:
             base |= L.SIZED_FONT
             if utilities := utility_changes(classes, class_names):
                 base, responsive = utilities[0].apply(base), utilities[1]
-        rules: list[Rule] = []
+        certain: list[Rule] = []
+        by_ancestor: dict[str, list[Rule]] = {}
         if known := self._sheet.names:
             names = {tag, *extra_names, *["." + name for name in class_names]}
-            for name in names:
-                if name in known:
-                    rules += [rule for rule in self._sheet.rules_for(name) if rule.names <= names]
-        candidates = _Candidates(base, False, base, rules, responsive)
-        if not rules and not responsive:
-            return candidates
-        rules.sort(key=itemgetter(0))
-        certain = [rule for rule in rules if not rule.ancestors]
-        return _Candidates(_apply(candidates, certain), len(certain) < len(rules), base, rules, responsive)
+            for name in known & names:
+                for rule in self._sheet.rules_for(name):
+                    if rule.names <= names:
+                        (by_ancestor.setdefault(rule.needs_above, []) if rule.ancestors else certain).append(rule)
+            certain.sort(key=_PRIORITY)
+        usual = _apply(base, certain, responsive) if certain or responsive else base
+        return _Candidates(usual, base, certain, by_ancestor, responsive)
 
-    def _matching(self, rules: list[Rule], element: Element) -> list[Rule]:
-        parent = element.getparent() if rules else None
-        if parent is None:
-            return [rule for rule in rules if not rule.ancestors]
-        absent = ~self._lineage(parent)[1]
-        return [rule for rule in rules if not rule.bits_above & absent and self._matches(rule.ancestors, parent)]
+    def _in_context(self, candidates: _Candidates, element: Element, inline: Change | None = None) -> int:
+        usual, base, rules, by_ancestor, responsive = candidates
+        if by_ancestor and (parent := element.getparent()) is not None:
+            present = by_ancestor.keys() & self._lineage(parent)[1]
+            if matched := [r for name in present for r in by_ancestor[name] if self._matches(r.ancestors, parent)]:
+                return _apply(base, sorted(rules + matched, key=_PRIORITY), responsive, inline)
+        return _apply(base, rules, responsive, inline) if inline else usual
 
-    def _lineage(self, element: Element) -> tuple[set[str], int]:
-        """An element's names, and the bits of those and of all its ancestors' names."""
+    def _lineage(self, element: Element) -> tuple[set[str], set[str]]:
+        """An element's names, and those together with all its ancestors' names."""
         known = self._lineages.get(element)
         if known is None:
             key = tag, classes, name = tag_of(element), element.get("class"), element.get("id")
-            known = self._names.get(key)
-            if known is None:
-                own = {tag, f"#{name}", *["." + part for part in (classes or "").split()]}
-                known = self._names[key] = own, bits_of(own)
-            if (parent := element.getparent()) is not None:
-                known = known[0], known[1] | self._lineage(parent)[1]
-            self._lineages[element] = known
+            own = self._names.get(key)
+            if own is None:
+                own = self._names[key] = {tag, f"#{name}", *["." + part for part in (classes or "").split()]}
+            parent = element.getparent()
+            above = {ANY_ANCESTOR} if parent is None else self._lineage(parent)[1]
+            known = self._lineages[element] = own, above if own <= above else above | own
         return known
 
     def _matches(self, ancestors: tuple[Compound, ...], element: Element | None) -> bool:
@@ -107,8 +105,7 @@ class Cascade:
         return True
 
 
-def _apply(candidates: _Candidates, rules: list[Rule], inline: Change | None = None) -> int:
-    look = candidates.base
+def _apply(look: int, rules: list[Rule], responsive: Change | None, inline: Change | None = None) -> int:
     for rule in rules:
         look = look & ~rule.normal.mask | rule.normal.bits
     if inline:
@@ -116,7 +113,7 @@ def _apply(candidates: _Candidates, rules: list[Rule], inline: Change | None = N
     for rule in rules:
         if rule.important.mask:
             look = rule.important.apply(look)
-    return candidates.responsive.apply(look) if candidates.responsive else look
+    return responsive.apply(look) if responsive else look
 
 
 def _is_closed(element: Element, tag: str, attributes: Sequence[str]) -> bool:

@@ -24,7 +24,7 @@ _LAST_NAME = re.compile(r"([.#]?(?:\\.|[\w-])+)\s*\Z")
 _GROUPS_THAT_APPLY = ("@supports", "@layer")
 # A rule that a script or a missing sheet may well override can't be trusted to make text unseen.
 _TRUSTED = ~(L.ZERO_FONT | L.CLEAR_INK)
-_FILTER_BITS = 240
+ANY_ANCESTOR = "*"
 _HIDING = L.MAY_CONCEAL | L.INVISIBLE
 
 
@@ -40,8 +40,8 @@ class Rule(NamedTuple):
     names: frozenset[str]
     ancestors: tuple[Compound, ...]
     """Nearest first."""
-    bits_above: int
-    """The bits of all its ancestors' names, which rule most elements out at once."""
+    needs_above: str
+    """One of its ancestors' names, which rules most elements out at once."""
     normal: Change
     important: Change
 
@@ -97,16 +97,9 @@ class Sheet:
         ids, classes = selector.count("#"), selector.count(".")
         tags = sum([len(compound.names) for compound in compounds]) - ids - classes
         specificity = 10_000 * ids + 100 * (classes + qualifiers) + tags
-        above = bits_of([name for compound in compounds[1:] for name in compound.names])
+        # The longest name is the likeliest to be rare.
+        above = max([name for compound in compounds[1:] for name in compound.names], key=len, default=ANY_ANCESTOR)
         return Rule((specificity, order), compounds[0].names, tuple(compounds[1:]), above, normal, important)
-
-
-def bits_of(names: Iterable[str]) -> int:
-    """A Bloom filter: a set of names can hold another only if it has all of its bits."""
-    bits = 0
-    for name in names:
-        bits |= 1 << hash(name) % _FILTER_BITS
-    return bits
 
 
 def _plain(name: str) -> str:
