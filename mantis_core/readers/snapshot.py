@@ -63,7 +63,7 @@ def read_snapshot(snapshot: str | bytes) -> Page:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise InputError("This is not a Mantis snapshot")
     if data.get("version") != VERSION:
-        raise InputError(f"This snapshot has format version {data.get('version')}; this Mantis reads version {VERSION}")
+        raise InputError(f"This snapshot has format version {data.get('version')!r}; Mantis reads version {VERSION}")
     try:
         page = _SnapshotReader(data).page()
         return page if data.get("text") is None else _served_as_text(page, data["text"], data.get("contentType", ""))

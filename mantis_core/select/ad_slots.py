@@ -4,7 +4,7 @@ import re
 
 from mantis_core import look as L
 from mantis_core.layout import Layout
-from mantis_core.page import Element, Page
+from mantis_core.page import Element, Page, text_of
 from mantis_core.select.contents import Contents, contents_of
 
 NAME_HINT = re.compile(r"ad(?<![a-z0-9]ad)(?:s?(?![a-z])|vert|slot|unit|box|banner|s?by|sense|container|wrap)")
@@ -37,6 +37,8 @@ def says_it_is_an_ad(element: Element, page: Page) -> bool:
     attributes = element.keys()
     if not _SLOT_ATTRIBUTES.isdisjoint(attributes):
         return True
+    if "data-testid" in attributes and _SLOT_NAME.search(element.get("data-testid", "").lower()):
+        return True
     if ("aria-label" in attributes or "title" in attributes) and element.tag != "a":
         return (element.get("aria-label") or element.get("title", "")).strip() in LABELS
     return element.tag == "iframe" and _has_standard_size(element, page)
@@ -53,12 +55,26 @@ def find_ad_slots(suspects: list[Element], labels: list[Element], page: Page, la
     if worded and sum(slots.values()) > _MOST_SHARE * sum(map(len, layout.texts)):
         listed = worded
     found = [element for element in slots if element not in listed]
-    return found + [
-        label
-        for label in labels
-        if label.tag in ("div", "p", "small") and slots.keys().isdisjoint((label, *label.iterancestors()))
-        if next(label.iterancestors("li", "td", "th", "a", "pre", "blockquote"), None) is None
-    ]
+    for label in labels:
+        is_in_text = next(label.iterancestors("li", "td", "th", "a", "pre", "blockquote"), None) is not None
+        if is_in_text or not slots.keys().isdisjoint((label, *label.iterancestors())):
+            continue
+        if (slot := _slot_under(label, layout)) is not None:
+            found.append(slot)
+        elif label.tag in ("div", "p", "small"):
+            found.append(label)
+    return found
+
+
+def _slot_under(label: Element, layout: Layout) -> Element | None:
+    """The box that opens with `label`, if the rest of it is one link or a frame."""
+    box = label.getparent()
+    if box is None or box.tag not in ("div", "aside", "section") or box[0] is not label:
+        return None
+    shown = contents_of(box, layout, _MOST_CHARS)
+    if shown is None or shown.chars - shown.link_chars > len(text_of(label)):
+        return None
+    return box if shown.links == 1 or (not shown.links and "iframe" in shown.tags) else None
 
 
 def _as_slot(element: Element, page: Page, layout: Layout) -> Contents | None:

@@ -84,6 +84,8 @@ def _count_control(element: Element, tag: str, role: str | None, found: Contents
         return "button"
     if kind and kind not in _TICKED_INPUTS:
         found.fields.add(kind)
+    elif element.get("contenteditable", "false") != "false":
+        found.fields.add("textarea")
     found.links += is_link
     return "link" if is_link else "heading" if tag in _HEADINGS else None
 

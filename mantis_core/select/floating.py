@@ -1,4 +1,4 @@
-"""Whether a part of a page is a consent banner, a pop-up or a chat widget.
+"""Whether a part of a page is a consent banner, a pop-up, a chat widget or an ad that floats.
 
 Structure decides what is an overlay: it floats over a page that has content of its own, it is small, it asks for an
 answer, and it is not the site's navigation. Words and names mostly tell which kind it is.
@@ -12,6 +12,7 @@ from mantis_core import look as L
 from mantis_core.layout import Layout
 from mantis_core.page import Element, Page, tag_of
 from mantis_core.readers.rendering import gap
+from mantis_core.select.ad_slots import LABELS
 from mantis_core.select.contents import Contents, contents_of, names_of
 from mantis_core.select.placement import Place, place_of
 
@@ -19,7 +20,7 @@ MOST_CHARS = 1500
 _LEAST_CHARS_BENEATH = 40
 _SENTENCE_BYTES = 40
 """In bytes, so that scripts with fewer and fuller characters count alike."""
-_POST_CHARS = 300
+_POST_CHARS, _GREETING_CHARS = 300, 120
 _LINKS_OF_A_MENU = 3
 _OVERLAP_PIXELS = 10
 _LEAST_COVERED_CHARS, _MOST_BOXES_COUNTED = 80, 20
@@ -38,6 +39,7 @@ _CONSENT_WORDS = re.compile(
     "|eväste|ciastecz|süti|çerez|kolačić|piškot|slapuk|küpsis|sīkdat|galetes|kuki|куки|бисквитк|クッキー|同意|쿠키"
     "|تعريف الارتباط|کوکی|עוגיות|คุกกี้|कुकी"
 )
+_QUESTION = re.compile("[?？؟]")
 _DIALOGS = frozenset(("dialog", "role=dialog", "role=alertdialog"))
 _LANDMARKS = frozenset(("main", "role=main", "article"))
 _FURNITURE = ("header", "footer", "nav", "aside")
@@ -80,6 +82,8 @@ class OverlayJudge:
             if (floats and is_dialog) or is_declared:
                 self._spared.add(element)
             return None
+        if floats and shown.prose.strip() in LABELS:
+            return "ad"
         if floats:
             return self._floating_kind(element, shown)
         return self._declared_kind(element, shown, name) if is_declared else self._anchored_kind(element, shown)
@@ -107,7 +111,8 @@ class OverlayJudge:
 
     def _declared_kind(self, element: Element, shown: Contents, name: str) -> str | None:
         """A banner in the flow of the page, or one whose style sheet is not here."""
-        if _is_in_content(element) or self._has_landmark(shown):
+        is_the_page = shown.has_heading and shown.chars > self._chars_beneath / 2
+        if is_the_page or _is_in_content(element) or self._has_landmark(shown):
             return None
         if not _BANNER_NAME.search(name):
             return "chat" if shown.chars < self._chars_beneath / 2 else None
@@ -178,7 +183,10 @@ def _kind_by_place(shown: Contents, place: Place | None) -> str | None:
     can_answer = shown.buttons or shown.fields or (place is Place.BOTTOM_BAR and shown.ends_in_a_word)
     if "email" in shown.fields or (place in (Place.CENTRE, Place.SCREEN) and can_answer and shown.chars):
         return "popup"
-    if place is Place.CORNER and (shown.fields or "iframe" in shown.tags or (can_answer and not has_sentence)):
+    greets = not can_answer and not shown.links and _QUESTION.search(shown.prose) and shown.chars < _GREETING_CHARS
+    if place is Place.CORNER and (
+        shown.fields or greets or "iframe" in shown.tags or (can_answer and not has_sentence)
+    ):
         return "chat"
     if place in (Place.BOTTOM_BAR, Place.TOP_BAR, Place.CORNER) and has_sentence and can_answer:
         choices = shown.worded_buttons or shown.ends_in_a_word

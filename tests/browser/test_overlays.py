@@ -67,6 +67,8 @@ SWEPT = {
     "tall chat": ("chat", f'<div style="{CORNER};height:700px"><p>Support. Marker</p><input></div>'),
     "named chat": ("chat", f'<div id="live-chat" style="{CORNER}">Hello! How can we help? Marker</div>'),
     "nameless chat": ("chat", f'<div style="{CORNER}"><p>Hej! Marker</p><textarea></textarea></div>'),
+    "chat with an editable box": ("chat", f'<div style="{CORNER}"><p>Hej! Marker</p><p contenteditable></p></div>'),
+    "greeting": ("chat", f'<div style="{CORNER}">Bonjour ! Une question ? Nous sommes là. Marker</div>'),
     "chat in a frame": ("chat", f'<iframe style="{CORNER}" srcdoc="<p>Any questions? Marker</p>"></iframe>'),
     "chat that mentions privacy": (
         "chat",
@@ -76,6 +78,10 @@ SWEPT = {
     "plain ad": ("ad", '<aside class="ad">Cheap boats. Marker</aside>'),
     "ad by attribute": ("ad", '<div data-ad-unit="7">Cheap boats. Marker</div>'),
     "ad by label": ("ad", '<div aria-label="Anzeige">Billige Boote. Marker</div>'),
+    "ad under a label": ("ad", '<div><div>Advertisement</div><div><a href="/buy">Boats. Marker</a></div></div>'),
+    "ad under a heading": ("ad", '<aside><h3>Sponsored</h3><a href="/buy">Boats. Marker</a></aside>'),
+    "ad in a bar": ("ad", f'<div style="{BAR}"><small>Advertisement</small> <a href="/buy">Boats. Marker</a></div>'),
+    "ad by test name": ("ad", '<div data-testid="ad-container">Cheap boats. Marker</div>'),
     "inline ad element": ("ad", '<ins class="adsbygoogle">Marker</ins>'),
     "ad by size": ("ad", '<iframe width=728 height=90 srcdoc="<a href=/buy>Marker</a>"></iframe>'),
 }
@@ -87,6 +93,8 @@ KEPT = {
     f'<div style="position:sticky;top:0">Cookies need butter. Marker{CHOICE}</div></main>',
     "tagged teaser": f'{ARTICLE}<div class="post tag-cookie-banner">On cookies. Marker <a href="/more">More</a></div>',
     "policy": f'<main><div class="cookie-notice"><h1>Cookies</h1><p>{ASK}</p>{CHOICE}</div></main>',
+    "policy with no main": f'{HEADER}<div class="cookie-notice"><h2>Cookies</h2><p>{ASK}</p>{CHOICE}</div>',
+    "text after a label": f'{ARTICLE}<div><p>Advertisement</p><p>Marker, and <a href="/more">more</a></p></div>',
     "fixed header": f'<div style="{BAR};top:0;bottom:auto">Marker cookies <nav>{MENU}</nav>{CHOICE}</div>{ARTICLE}',
     "fixed menu with no nav": f'<div style="{BAR}">Marker {MENU}<button>Search</button></div>{ARTICLE}',
     "fixed title": f'<div style="{BAR};top:0;bottom:auto"><h1>Cookies Marker</h1><button>Save</button></div>{PROSE}',
