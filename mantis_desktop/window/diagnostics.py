@@ -31,7 +31,7 @@ REMEDIES = {
     "ambiguous_scope": ("composite", "inspect"),
     "high_link_density": ("linklist", "article"),
     "no_content_scope": ("article", "inspect"),
-    "low_coverage": ("page", "all"),
+    "low_coverage": ("page", "all", "capture"),
     "empty_content": ("all", "capture", "live"),
     "short_content": ("all", "capture_whole", "live"),
     "content_not_mounted": ("capture", "capture_whole", "live"),
