@@ -34,7 +34,7 @@ class Recipe:
     word_dropout: float = 0.2
     text_dropout: float = 0.15
     varied_share: float = 0.7
-    f1_weight: float = 2.0
+    f1_weight: float = 5.0
     type_weight: float = 0.3
     taught_weight: float = 0.6
     article_share: float = 0.5

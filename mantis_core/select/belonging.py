@@ -10,7 +10,7 @@ from mantis_core.select.survey import Survey
 MOSTLY = 0.5
 _FOREIGN = re.compile(
     r"(?<![a-z])(?:ads?(?![a-z])|advert|sponsor|promo|related|recommend|teaser|share|sharing|social|newsletter|subscri"
-    r"|signup|sidebar|avatar|author|comment|logo|breadcrumb|toc(?![a-z]))"
+    r"|signup|sidebar|avatar|author|comment|logo|breadcrumb|toc(?![a-z])|votes?(?![a-z])|feedback|helpful)"
 )
 """Names of what is set into a text without being part of it."""
 _MAX_LABEL_CHARS = 400
@@ -32,6 +32,11 @@ class Tally:
     def keep(self, parts: list[int]) -> None:
         if parts:
             self.keeps |= self.survey.units.inside(parts)
+            self._count()
+
+    def drop(self, units: list[int]) -> None:
+        if units:
+            self.keeps[units] = False
             self._count()
 
     def _count(self) -> None:

@@ -34,9 +34,8 @@ def choose_content(page: Page, layout: Layout, strategy: str) -> Choice:
     )
     units = survey.units
     is_thread = "feed" in (attempted[0], reading.strategy)
-    keeps = made_whole(
-        evenly_signed(reading.keeps, survey) if is_thread else reading.keeps, survey, is_running_text(survey)
-    )
+    keeps = evenly_signed(reading.keeps, survey) if is_thread else reading.keeps
+    keeps = made_whole(keeps, survey, is_running_text(survey) and not is_thread)
     reasons = {box: (what, "furniture") for box, what in survey.furniture.items()}
     if strategy == "auto" and _is_next_to_nothing(units.chars[keeps & (units.levels != 1)].sum(), survey):
         keeps = np.array(choose_page(layout).keeps)[units.boxes]

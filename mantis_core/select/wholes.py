@@ -18,12 +18,13 @@ _MAX_UNITS_PER_ITEM = 2
 _MIN_SENTENCE_CHARS = 60
 _MAX_CAPTION_CHARS = 200
 _SENTENCE_ENDS = tuple('.!?:”"。')
-_CERTAIN, _DOUBTED, _HOPELESS = 2.0, -1.3, -3.0
+_CERTAIN, _BARELY, _DOUBTED, _HOPELESS = 2.0, 1.5, -1.3, -3.0
 """In log-odds."""
 
 
 def made_whole(keeps: Mask, survey: Survey, is_running_text: bool) -> Mask:
     tally = Tally(keeps & (survey.units.chars > 0), survey)
+    tally.drop(_doubted_strangers(tally) if is_running_text else [])
     tally.keep(_gaps(tally, is_running_text))
     tally.keep(_doubted_neighbours(tally) if is_running_text else [])
     tally.keep(_wholes(tally))
@@ -32,6 +33,12 @@ def made_whole(keeps: Mask, survey: Survey, is_running_text: bool) -> Mask:
     _keep_headings(tally)
     _drop_empty_headings(tally.keeps, survey, is_running_text)
     return tally.keeps
+
+
+def _doubted_strangers(tally: Tally) -> list[int]:
+    """What the model barely kept, and its own name calls foreign."""
+    barely_kept = np.flatnonzero(tally.keeps & (tally.survey.logits < _BARELY)).tolist()
+    return list(filter(tally.is_foreign, barely_kept))
 
 
 def _gaps(tally: Tally, is_running_text: bool) -> list[int]:

@@ -68,7 +68,7 @@ INSERTS = {
 
 @pytest.fixture
 def model_rejects_marked_text(monkeypatch):
-    """Scores that are sure of everything, and wrong about each text that holds "OUT". "MAYBE" is in doubt."""
+    """Scores that are wrong about each text that holds "OUT". "MAYBE" and "BARELY" are in doubt."""
     real = content.score
 
     def score(layout, topic, model):
@@ -79,6 +79,7 @@ def model_rejects_marked_text(monkeypatch):
         doubted = np.array(["MAYBE" in text for text in units.texts])
         types = dict.fromkeys(scores.page_types, 0.0) | {"article": 1.0}
         logits = np.where(doubted, -1, np.where(wanted, 6, -6)).astype(np.float32)
+        logits[["BARELY" in text for text in units.texts]] = 0.5
         return dataclasses.replace(scores, logits=logits, page_types=types)
 
     monkeypatch.setattr(content, "score", score)
@@ -135,3 +136,8 @@ def test_a_doubted_last_line_stays_unless_it_is_foreign(model_rejects_marked_tex
 def test_a_doubted_lead_stays(model_rejects_marked_text):
     lead = "MAYBE Three plans, one pier and no money: the board must choose before the winter comes."
     assert lead in markdown(story(before=f'<header><div class="standfirst">{lead}</div></header>'))
+
+
+def test_a_barely_kept_line_goes_only_if_it_is_foreign(model_rejects_marked_text):
+    text = markdown(story('<div class="note">BARELY Tides vary.</div><div class="feedback">BARELY Rate us</div>'))
+    assert "Tides vary." in text and "Rate us" not in text
