@@ -4,6 +4,9 @@ A list, a table, a code block or a figure is kept whole, a section keeps its hea
 the middle of a text. The training labels are careless about all of these, so none of it is left to the model.
 """
 
+import re
+from itertools import islice
+
 import numpy as np
 
 from mantis_core.select.belonging import MOSTLY, Tally
@@ -13,12 +16,13 @@ from mantis_core.table_shape import holds_data, rows_of
 
 _LISTS = frozenset(("ul", "ol", "dl"))
 _WHOLES = _LISTS | {"pre", "table", "figure", "blockquote"}
+_CALLOUT = re.compile(r"admonition|callout|markdown-alert|warning|caution")
 _TABLE_ROLE = "role=table"
 _MAX_UNITS_PER_ITEM = 2
 _MIN_SENTENCE_CHARS = 60
 _MAX_CAPTION_CHARS = 200
 _SENTENCE_ENDS = tuple('.!?:”"。')
-_CERTAIN, _BARELY, _DOUBTED, _HOPELESS = 2.0, 1.5, -1.3, -3.0
+_CERTAIN, _BARELY, _DOUBTED, _HOPELESS = 2.0, 1.5, -1.6, -3.0
 """In log-odds."""
 
 
@@ -30,6 +34,7 @@ def made_whole(keeps: Mask, survey: Survey, is_running_text: bool) -> Mask:
     tally.keep(_wholes(tally))
     tally.keep(_pictures(tally))
     tally.keeps |= _loose_parts(tally)
+    tally.keeps[_formulas(tally)] = True
     _keep_headings(tally)
     _drop_empty_headings(tally.keeps, survey, is_running_text)
     return tally.keeps
@@ -65,9 +70,17 @@ def _doubted_neighbours(tally: Tally) -> list[int]:
     survey, units = tally.survey, tally.survey.units
     lost = units.chars * ~tally.keeps
     lost_below = units.below(lost)
-    is_doubted = units.below(lost * (survey.logits > _DOUBTED)) > MOSTLY * lost_below
-    is_open = tally.has_kept_paragraphs[units.parents] & is_doubted & (tally.link_chars < MOSTLY * tally.chars)
-    return [unit for unit in np.flatnonzero(is_open).tolist() if unit and not tally.holds_anything_foreign(unit)]
+    is_doubted, has_hope = (
+        units.below(lost * (survey.logits > least)) > MOSTLY * lost_below for least in (_DOUBTED, _HOPELESS)
+    )
+    is_open = tally.has_kept_paragraphs[units.parents] & has_hope & (tally.link_chars < MOSTLY * tally.chars)
+    return [
+        unit
+        for unit in np.flatnonzero(is_open).tolist()
+        if unit
+        and (is_doubted[unit] or units.tags[unit] in _LISTS or _CALLOUT.search(survey.names(unit)))
+        and not tally.holds_anything_foreign(unit)
+    ]
 
 
 def _reads_as_text(unit: int, tally: Tally) -> bool:
@@ -144,6 +157,23 @@ def _loose_parts(tally: Tally) -> Mask:
     is_bare_text = survey.plain_chars >= np.maximum(_MIN_SENTENCE_CHARS, units.link_chars)
     holds_content = (tally.kept > MOSTLY * (tally.chars - units.chars)) | tally.has_kept_paragraphs
     return holds_content & (is_bare_picture | is_bare_text)
+
+
+def _formulas(tally: Tally) -> list[int]:
+    """The boxes of formulas that stand in the content. The model knows no TeX."""
+    layout, units = tally.survey.layout, tally.survey.units
+    boxes = {element: box for box, element in enumerate(layout.elements)} if layout.formulas else {}
+    holders = {
+        int(units.of_box[box])
+        for formula in layout.formulas
+        if formula in layout.looks
+        for box in islice((boxes[outer] for outer in formula.iterancestors() if outer in boxes), 1)
+    }
+    return [
+        unit
+        for unit in holders
+        if not tally.keeps[unit] and (tally.kept[unit] or tally.part_of_content(unit, is_substantial=True) is not None)
+    ]
 
 
 def _keep_headings(tally: Tally) -> None:

@@ -19,6 +19,8 @@ INSERTS = {
         '<pre><div class="bg-sidebar"><div>OUT make all</div></div></pre>',
         "OUT make all",
     ),
+    "formula": ('<math display="block" alttext="OUT = 2g"><mi>x</mi></math>', "OUT = 2g"),
+    "formula in a box": ('<div><math display="block" alttext="OUT = 2g"><mi>x</mi></math></div>', "OUT = 2g"),
     "table by roles": (
         '<div role="table"><div role="row"><div role="columnheader">OUT a</div><div role="columnheader">OUT b</div>'
         '</div><div role="row"><div role="cell">OUT 1</div><div role="cell">OUT 2</div></div></div>',
@@ -68,7 +70,7 @@ INSERTS = {
 
 @pytest.fixture
 def model_rejects_marked_text(monkeypatch):
-    """Scores that are wrong about each text that holds "OUT". "MAYBE" and "BARELY" are in doubt."""
+    """Scores that are wrong about each text that holds "OUT". Three more words put a text in doubt."""
     real = content.score
 
     def score(layout, topic, model):
@@ -79,6 +81,7 @@ def model_rejects_marked_text(monkeypatch):
         doubted = np.array(["MAYBE" in text for text in units.texts])
         types = dict.fromkeys(scores.page_types, 0.0) | {"article": 1.0}
         logits = np.where(doubted, -1, np.where(wanted, 6, -6)).astype(np.float32)
+        logits[["HARDLY" in text for text in units.texts]] = -2.5
         logits[["BARELY" in text for text in units.texts]] = 0.5
         return dataclasses.replace(scores, logits=logits, page_types=types)
 
@@ -92,7 +95,18 @@ def test_a_part_of_the_text_survives_a_bad_score(name, model_rejects_marked_text
 
 
 @pytest.mark.parametrize(
-    "name", ["code", "code with a foreign name inside", "table", "table by roles", "figure", "picture", "bare picture"]
+    "name",
+    [
+        "code",
+        "code with a foreign name inside",
+        "table",
+        "table by roles",
+        "figure",
+        "picture",
+        "bare picture",
+        "formula",
+        "formula in a box",
+    ],
 )
 def test_an_exhibit_at_the_very_end_survives(name, model_rejects_marked_text):
     html, expected = INSERTS[name]
@@ -141,3 +155,15 @@ def test_a_doubted_lead_stays(model_rejects_marked_text):
 def test_a_barely_kept_line_goes_only_if_it_is_foreign(model_rejects_marked_text):
     text = markdown(story('<div class="note">BARELY Tides vary.</div><div class="feedback">BARELY Rate us</div>'))
     assert "Tides vary." in text and "Rate us" not in text
+
+
+@pytest.mark.parametrize(
+    ("ending", "stays"),
+    [
+        ("<ul><li>HARDLY Book the hall</li><li>HARDLY Print posters</li></ul>", True),
+        ('<div class="admonition"><h4>HARDLY Warning</h4><div>HARDLY It cannot be undone</div></div>', True),
+        ("<div>HARDLY Filed under piers</div>", False),
+    ],
+)
+def test_a_closing_list_or_callout_needs_less_hope(ending, stays, model_rejects_marked_text):
+    assert ("HARDLY" in markdown(story().replace("</div></article>", f"{ending}</div></article>"))) == stays
