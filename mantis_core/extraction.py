@@ -36,6 +36,8 @@ def extract(page: Page, options: ExtractOptions) -> Article:
     if not page.is_fragment:
         tree = trimming.without_masthead(tree, metadata.title, metadata.byline) or tree
         warnings.update(liveness_warnings(page, layout))
+        # The headline is printed as the title, so it is not lost.
+        selection.removals = [removal for removal in selection.removals if removal.element is not metadata.headline]
     if options.min_text_length:
         tree = trimming.without_short_paragraphs(tree, options.min_text_length)
     if options.max_blocks is not None and len(flat_blocks(tree)) > options.max_blocks:

@@ -91,9 +91,6 @@ class TorchArrays:
     def running_sum(self, values):
         return functional.pad(values, (0, 0, 1, 0)).cumsum(0)
 
-    def single(self, values):
-        return values
-
 
 class Batch:
     """Several pages as one, with each page's indexes moved past those of the pages before it."""

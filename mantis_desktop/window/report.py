@@ -127,7 +127,6 @@ def _tables(article: Article) -> dict[str, Iterable[Row]]:
         "Dropped": (
             located(each.selector, each.reason, "" if each.score is None else f"{each.score:.2f}", each.excerpt or "")
             for each in article.diagnostics.dropped
-            if article.is_fragment or each.selector != article.title_selector  # The headline is printed as the title.
         ),
         "Links": (Row((each.text, each.href or ""), copy=each.href or "") for each in article.links),
         "Images": (Row((each.alt, each.src or ""), copy=each.src or "") for each in article.images),

@@ -170,3 +170,9 @@ def test_a_nested_reply_keeps_its_writer():
     thread = "".join(comment(3 * top, comment(3 * top + 1, comment(3 * top + 2))) for top in range(3))
     text = mantis.from_html(page(f"<main><h1>The pier</h1>{thread}</main>"), strategy="feed").text
     assert all(text.index(f"walker{number}") < text.index(f"Part {number}.") for number in range(9))
+
+
+def test_the_headline_is_not_listed_as_dropped():
+    article = mantis.from_html(story(), only=".entry-content")
+    assert article.title_selector not in [part.selector for part in article.diagnostics.dropped]
+    assert len(article.diagnostics.dropped) == 3

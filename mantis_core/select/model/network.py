@@ -18,17 +18,15 @@ class Arrays(Protocol):
     def take(self, values: Array, indexes: Array) -> Array: ...
     def relu(self, values: Array) -> Array: ...
     def running_sum(self, values: Array) -> Array:
-        """Sums of the first 0, 1, … rows, in double precision."""
-
-    def single(self, values: Array) -> Array: ...
+        """Sums of the first 0, 1, … rows."""
 
 
 def hidden_states(ops: Arrays, weights: Mapping[str, Array], inputs: Array, context: Context) -> Array:
     take, count = ops.take, len(inputs)
     weight = context.weights[:, None]
     mass, kind_mass = ops.running_sum(weight), ops.running_sum(take(weight, context.by_kind))
-    per_range = 1 / ops.single(take(mass, context.stops) - take(mass, context.starts) + 1)
-    per_kind = 1 / ops.single(take(kind_mass, context.kind_stops) - take(kind_mass, context.kind_starts) + 1)
+    per_range = 1 / (take(mass, context.stops) - take(mass, context.starts) + 1)
+    per_kind = 1 / (take(kind_mass, context.kind_stops) - take(kind_mass, context.kind_starts) + 1)
     state = ops.relu(ops.linear(inputs, weights["input"]) + weights["input_bias"])
     for layer in range(len(weights["mix"])):
         messages = ops.linear(state, weights["message"][layer])
@@ -39,10 +37,10 @@ def hidden_states(ops: Arrays, weights: Mapping[str, Array], inputs: Array, cont
         # A unit's ancestors are the units before it that have not ended yet.
         ended = take(ops.running_sum(take(inherited, context.by_end)), context.ended_before)
         surroundings = (
-            (ops.single(take(totals, context.stops) - take(totals, context.starts)) * per_range).reshape(count, -1),
+            ((take(totals, context.stops) - take(totals, context.starts)) * per_range).reshape(count, -1),
             take(direct, context.relatives).reshape(count, -1),
-            ops.single(ops.running_sum(inherited)[1:] - ended) / 3,
-            ops.single(take(kinds, context.kind_stops) - take(kinds, context.kind_starts)) * per_kind,
+            (ops.running_sum(inherited)[1:] - ended) / 3,
+            (take(kinds, context.kind_stops) - take(kinds, context.kind_starts)) * per_kind,
         )
         mixed = ops.linear(ops.join((state, *surroundings)), weights["mix"][layer])
         state = state + ops.relu(mixed + weights["mix_bias"][layer])

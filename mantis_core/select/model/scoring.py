@@ -48,12 +48,10 @@ class _NumpyArrays:
         return np.maximum(values, 0, out=values)
 
     def running_sum(self, values: Array) -> Array:
+        # Added up in double precision, or a long page would drift.
         totals = np.zeros((len(values) + 1, values.shape[1]))
         totals[1:] = values
-        return totals.cumsum(0, out=totals)
-
-    def single(self, values: Array) -> Array:
-        return values.astype(np.float32)
+        return totals.cumsum(0, out=totals).astype(np.float32)
 
 
 def chance_of(logits: Array) -> Array:
