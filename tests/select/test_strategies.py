@@ -173,6 +173,6 @@ def test_a_nested_reply_keeps_its_writer():
 
 
 def test_the_headline_is_not_listed_as_dropped():
-    article = mantis.from_html(story(), only=".entry-content")
+    article = mantis.from_html(story(), exclude="h1")
     assert article.title_selector not in [part.selector for part in article.diagnostics.dropped]
     assert len(article.diagnostics.dropped) == 3
