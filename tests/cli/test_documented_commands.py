@@ -16,6 +16,7 @@ EXAMPLES = {
     for name in ("command-line.md", "agents.md", "capture.md", "fixtures.md")
     for number, example in enumerate(re.findall(r"```(sh|python)\n(.*?)```", (ROOT / "docs" / name).read_text(), re.S))
 }
+EXAMPLES["README"] = ("python", re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1])
 PREAMBLE = """
 set -e
 trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
