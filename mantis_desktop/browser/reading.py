@@ -38,6 +38,8 @@ class Reading:
     loaded: bool
     awaits_load: bool
     """A script is to run once the last picture has come."""
+    awaits_frames: bool
+    """We may not have heard yet of a frame's request."""
     received: bool
     scripted: bool
     idle: bool
@@ -87,6 +89,7 @@ async def read_page(page: LivePage) -> Reading:
         parsed=main["parsed"],
         loaded=main["loaded"],
         awaits_load=main["watchesLoad"] and not main["loaded"],
+        awaits_frames=main["hasFrames"] and not main["loaded"],
         received=main["received"],
         scripted=any(frame["scripted"] for frame in frames),
         idle=all(frame["idle"] for frame in frames if frame["scripted"]),

@@ -130,6 +130,8 @@ class Settler:
     def _is_expecting(self, reading: Reading, now: float) -> bool:
         """Whether something is under way that may bring text."""
         age = now - self._parsed_at
+        if reading.awaits_frames and not reading.scripted and age < EXTRA_TEXT_SECONDS:
+            return True
         if reading.is_placeholder and reading.is_thin:
             # Polling counts here: it may be for the content. So may timers that we can't see.
             is_waiting = reading.timers is None or any(seconds < LATE_TEXT_SECONDS for seconds, _ in reading.timers)

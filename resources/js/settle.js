@@ -169,6 +169,7 @@
       parsed,
       loaded: document.readyState === "complete",
       watchesLoad: Boolean(activity?.watchesLoad),
+      hasFrames: Boolean(document.querySelector("iframe[src], frame[src], object[data]")),
       received: !navigation || navigation.responseEnd > 0,
       status: navigation?.responseStatus ?? 0,
       scripted: mantis.isScripted(),
