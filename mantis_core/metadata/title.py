@@ -40,7 +40,8 @@ def find_title(declared: Declared, site: Site) -> Title:
     wordings = {_words(text) for title in titles for text in (title, max(TITLE_SEPARATOR.split(title), key=len))}
     headings = list(_shown(declared.headings, site))
     match = (
-        _best_match(headings, wordings, SAME_WORDS)
+        _best_match(headings, _leading_parts(titles), SAME_WORDS)
+        or _best_match(headings, wordings, SAME_WORDS)
         or _best_match(_parts(headings), wordings, SAME_WORDS)
         or _best_match(headings, wordings, SAME_TITLE)
         or _best_match(_shown(declared.root.iter("h2", "h3"), site), wordings, SAME_WORDS)
@@ -54,9 +55,15 @@ def find_title(declared: Declared, site: Site) -> Title:
     return Title(text or None, headings[0].heading if headings else None)
 
 
+def _leading_parts(titles: list[str]) -> set[Wording]:
+    """In "Page - The name of its manual", both parts may be headings. The page's own comes first."""
+    split = map(TITLE_SEPARATOR.split, titles)
+    return {words for parts in split if len(parts) == 3 and len(words := _words(parts[0])) > 1}
+
+
 def _shown(headings: Iterable[_Element], site: Site) -> Iterator[Title]:
     for heading in islice(headings, MAX_HEADINGS):
-        text = line_of(heading).rstrip("¶🔗 ")
+        text = line_of(heading).rstrip("¶🔗| ")
         if 0 < len(text) <= MAX_TITLE_CHARS and not site.is_named_by(text) and not is_hidden(heading):
             yield Title(text, heading)
 

@@ -8,6 +8,8 @@ from mantis_core.select.model.units import Mask
 from mantis_core.select.survey import Survey
 
 MOSTLY = 0.5
+DOUBTED = -1.6
+"""In log-odds. Above this, the model's "no" is too weak to overrule a part's place."""
 _FOREIGN = re.compile(
     r"(?<![a-z])(?:ads?(?![a-z])|advert|sponsor|promo|related|recommend|teaser|share|sharing|social|newsletter|subscri"
     r"|signup|sidebar|avatar|author|comment|logo|breadcrumb|toc(?![a-z])|votes?(?![a-z])|feedback|helpful)"

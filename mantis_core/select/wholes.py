@@ -9,7 +9,8 @@ from itertools import islice
 
 import numpy as np
 
-from mantis_core.select.belonging import MOSTLY, Tally
+from mantis_core.select.belonging import DOUBTED, MOSTLY, Tally
+from mantis_core.select.headings import drop_empty_headings, keep_headings
 from mantis_core.select.model.units import Mask
 from mantis_core.select.survey import Survey
 from mantis_core.table_shape import holds_data, rows_of
@@ -22,7 +23,7 @@ _MAX_UNITS_PER_ITEM = 2
 _MIN_SENTENCE_CHARS = 60
 _MAX_CAPTION_CHARS = 200
 _SENTENCE_ENDS = tuple('.!?:”"。')
-_CERTAIN, _BARELY, _DOUBTED, _HOPELESS = 2.0, 1.5, -1.6, -3.0
+_CERTAIN, _BARELY, _HOPELESS = 2.0, 1.5, -3.0
 """In log-odds."""
 
 
@@ -35,8 +36,8 @@ def made_whole(keeps: Mask, survey: Survey, is_running_text: bool) -> Mask:
     tally.keep(_pictures(tally))
     tally.keeps |= _loose_parts(tally)
     tally.keeps[_formulas(tally)] = True
-    _keep_headings(tally)
-    _drop_empty_headings(tally.keeps, survey, is_running_text)
+    keep_headings(tally)
+    drop_empty_headings(tally.keeps, survey, is_running_text)
     return tally.keeps
 
 
@@ -71,7 +72,7 @@ def _doubted_neighbours(tally: Tally) -> list[int]:
     lost = units.chars * ~tally.keeps
     lost_below = units.below(lost)
     is_doubted, has_hope = (
-        units.below(lost * (survey.logits > least)) > MOSTLY * lost_below for least in (_DOUBTED, _HOPELESS)
+        units.below(lost * (survey.logits > least)) > MOSTLY * lost_below for least in (DOUBTED, _HOPELESS)
     )
     is_open = tally.has_kept_paragraphs[units.parents] & has_hope & (tally.link_chars < MOSTLY * tally.chars)
     return [
@@ -174,35 +175,3 @@ def _formulas(tally: Tally) -> list[int]:
         for unit in holders
         if not tally.keeps[unit] and (tally.kept[unit] or tally.part_of_content(unit, is_substantial=True) is not None)
     ]
-
-
-def _keep_headings(tally: Tally) -> None:
-    """A heading goes with what follows it."""
-    keeps, survey, units = tally.keeps, tally.survey, tally.survey.units
-    with_text = np.flatnonzero(units.chars)
-    headings = np.flatnonzero((units.levels > 0) & ~keeps)[::-1]
-    places = with_text.searchsorted(units.ends[headings])
-    is_followed = places < len(with_text)
-    headings, following = headings[is_followed], with_text[places[is_followed]]
-    is_near = following < units.ends[units.parents[units.parents[headings]]]
-    is_above = (units.levels[following] == 0) | (units.levels[following] > units.levels[headings])
-    is_apart = survey.in_furniture[headings] & ~survey.in_furniture[following]
-    leads = is_near & is_above & ~is_apart
-    for heading, first in zip(headings[leads].tolist(), following[leads].tolist(), strict=True):
-        if keeps[first] and (survey.logits[heading] > _DOUBTED or not tally.is_foreign(heading)):
-            keeps[heading : units.ends[heading]] = True
-
-
-def _drop_empty_headings(keeps: Mask, survey: Survey, is_running_text: bool) -> None:
-    """A heading whose whole section was dropped, such as "Related stories", would look like lost content."""
-    units = survey.units
-    section_ends = [len(keeps)] * 7
-    last_kept = np.flatnonzero(keeps & (units.levels == 0)).max(initial=0)
-    for heading in np.flatnonzero(units.levels)[::-1].tolist():
-        level = int(units.levels[heading])
-        section = slice(heading + 1, section_ends[level])
-        section_ends[level:] = [heading] * (7 - level)
-        # Outside running text, a heading or a link can be all there is to a card.
-        may_go = level > 1 and keeps[heading] and (is_running_text or heading > last_kept > 0)
-        if may_go and not keeps[section].any() and units.chars[section].any() and not units.link_chars[heading]:
-            keeps[heading] = False

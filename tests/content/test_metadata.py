@@ -166,6 +166,11 @@ def test_a_site_is_known_by_its_initials():
     assert (metadata.title, metadata.site_name) == ("Tides", "Harbour and Coast Safety Board")
 
 
+def test_a_page_of_a_manual_is_not_named_after_the_manual():
+    head = "<title>Quick start — Tide Tables 2.0 Documentation</title>"
+    assert read(head, "<h1>Tide Tables 2.0 Documentation</h1><h1>Quick start</h1>").title == "Quick start"
+
+
 def test_only_a_whole_date_is_taken_from_the_address():
     assert read(url="https://harbour.example/2024/05/03/ferry").published_at == "2024-05-03"
     assert read(url="https://harbour.example/2024/5/3/ferry").published_at == "2024-05-03"
