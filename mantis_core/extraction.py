@@ -7,7 +7,7 @@ from mantis_core import trimming
 from mantis_core.article import Article
 from mantis_core.diagnostics import WARNINGS, Diagnostics, Dropped
 from mantis_core.layout import Layout, lay_out
-from mantis_core.metadata import read_metadata
+from mantis_core.metadata import Metadata, read_metadata
 from mantis_core.options import ExtractOptions
 from mantis_core.page import Element, Page, text_of
 from mantis_core.select import Selection, select
@@ -36,8 +36,7 @@ def extract(page: Page, options: ExtractOptions) -> Article:
     if not page.is_fragment:
         tree = trimming.without_masthead(tree, metadata.title, metadata.byline) or tree
         warnings.update(liveness_warnings(page, layout))
-        # The headline is printed as the title, so it is not lost.
-        selection.removals = [removal for removal in selection.removals if removal.element is not metadata.headline]
+        selection.removals = [removal for removal in selection.removals if not _is_printed(removal, metadata)]
     if options.min_text_length:
         tree = trimming.without_short_paragraphs(tree, options.min_text_length)
     if options.max_blocks is not None and len(flat_blocks(tree)) > options.max_blocks:
@@ -61,6 +60,11 @@ def extract(page: Page, options: ExtractOptions) -> Article:
         warnings.add("short_content")
     article.warnings.extend(code for code in WARNINGS if code in warnings)
     return article
+
+
+def _is_printed(removal: Removal, metadata: Metadata) -> bool:
+    """Whether a dropped heading comes back as the title. A page's first heading may say something else."""
+    return removal.element is metadata.headline and bool(metadata.title and metadata.title in text_of(removal.element))
 
 
 def _diagnose(

@@ -176,3 +176,10 @@ def test_the_headline_is_not_listed_as_dropped():
     article = mantis.from_html(story(), exclude="h1")
     assert article.title_selector not in [part.selector for part in article.diagnostics.dropped]
     assert len(article.diagnostics.dropped) == 3
+
+
+def test_a_heading_that_is_not_the_title_is_listed_when_it_goes():
+    html = page(f"<main><h1>Local news</h1>{paragraphs()}<h1>Letters</h1><p>None today.</p></main>")
+    article = mantis.from_html(html, exclude="h1")
+    assert article.title == "Pier plans go to the board"
+    assert {"Local news", "Letters"} <= {part.excerpt for part in article.diagnostics.dropped}
