@@ -8,6 +8,7 @@ from mantis_core.metadata.declared import Declared, strings, types_of
 TITLE_SEPARATOR = re.compile(r"(\s(?:[-–—·•»«›‹/~>*]|::?|--|//)\s|\s?[|｜]\s?)")
 _NOT_WORD = re.compile(r"\W+")
 _INITIAL = re.compile(r"\b[A-Z](?=[a-z])")
+_MIN_INITIALS = 3
 _MIN_NAME_CHARS = 4
 _MAX_NAME_CHARS = 60
 
@@ -29,7 +30,8 @@ class Site:
     def is_named_by(self, text: str) -> bool:
         squeezed = _squeeze(text)
         initials = "".join(_INITIAL.findall(text)).lower()
-        return not self._names.isdisjoint((squeezed, squeezed.removeprefix("the"), initials * (len(initials) > 2)))
+        is_abbreviated = len(initials) >= _MIN_INITIALS and initials in self._names
+        return is_abbreviated or squeezed in self._names or squeezed.removeprefix("the") in self._names
 
     def is_mentioned_by(self, text: str) -> bool:
         squeezed = _squeeze(text)

@@ -76,10 +76,10 @@ def _is_placeholder(element: Element) -> bool:
 def _waits_to_fade_in(page: Page, layout: Layout, prose: int) -> bool:
     """Unseen prose that has its room in the flow of the page. A line or two that can't fade is only hidden."""
     animated = still = 0
-    for element, *_ in layout.hidden:
+    for element, _, text, _ in layout.hidden:
         look = page.look_of(element, str(element.tag), "", ())
         if look & (L.TRANSPARENT | L.INVISIBLE) and _has_room_of_its_own(element, look, page, layout):
-            chars = len(text_of(element)) - sum(len(text_of(link)) for link in element.iter("a", "button"))
+            chars = len(text) - sum(len(text_of(link)) for link in element.iter("a", "button"))
             if look & L.ANIMATED or "transform" in element.get("style", ""):
                 animated += chars
             else:

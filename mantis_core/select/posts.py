@@ -12,7 +12,7 @@ _MAX_LABEL_CHARS = 80
 _MAX_WRITER_CHARS = 160
 _MIN_POSTS = 2
 _WRITER = re.compile(
-    r"author|user-?_?name|poster\b|creator|nick|\bhnuser|/(?:u|users?|members?|profiles?|people)/|member(?:list)?\.php"
+    r"author|user-?_?name|poster\b|creator|nick|/(?:u|users?|members?|profiles?|people)/|member(?:list)?\.php"
     r"|user\?",
     re.IGNORECASE,
 )

@@ -5,7 +5,6 @@ the middle of a text. The training labels are careless about all of these, so no
 """
 
 import re
-from itertools import islice
 
 import numpy as np
 
@@ -163,13 +162,9 @@ def _loose_parts(tally: Tally) -> Mask:
 def _formulas(tally: Tally) -> list[int]:
     """The boxes of formulas that stand in the content. The model knows no TeX."""
     layout, units = tally.survey.layout, tally.survey.units
-    boxes = {element: box for box, element in enumerate(layout.elements)} if layout.formulas else {}
-    holders = {
-        int(units.of_box[box])
-        for formula in layout.formulas
-        if formula in layout.looks
-        for box in islice((boxes[outer] for outer in formula.iterancestors() if outer in boxes), 1)
-    }
+    shown = layout.formulas.keys() & layout.looks.keys() if layout.formulas else ()
+    unit_of = dict(zip(layout.elements, units.of_box.tolist(), strict=True)) if shown else {}
+    holders = {next(unit_of[outer] for outer in formula.iterancestors() if outer in unit_of) for formula in shown}
     return [
         unit
         for unit in holders
